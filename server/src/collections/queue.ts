@@ -1,0 +1,46 @@
+/** A first-in, first-out ring buffer. */
+export class Queue<Item> {
+  size = 0;
+  /** Its length is a power of two. */
+  private slots: (Item | undefined)[] = new Array<Item | undefined>(16).fill(undefined);
+  private head = 0;
+
+  push(item: Item): void {
+    if (this.size === this.slots.length) this.grow();
+    this.slots[this.slotOf(this.size++)] = item;
+  }
+
+  peek(): Item | undefined {
+    return this.slots[this.head];
+  }
+
+  shift(): Item | undefined {
+    if (this.size === 0) return undefined;
+    const item = this.slots[this.head];
+    this.slots[this.head] = undefined;
+    this.head = this.slotOf(1);
+    this.size--;
+    return item;
+  }
+
+  /** Lets the item at a position change places with the first. */
+  promote(position: number): void {
+    const { slots, head } = this;
+    const slot = this.slotOf(position);
+    [slots[head], slots[slot]] = [slots[slot], slots[head]];
+  }
+
+  *[Symbol.iterator](): Iterator<Item> {
+    for (let position = 0; position < this.size; position++) yield this.slots[this.slotOf(position)] as Item;
+  }
+
+  private slotOf(position: number): number {
+    return (this.head + position) & (this.slots.length - 1);
+  }
+
+  private grow(): void {
+    const spare = new Array<Item | undefined>(this.size).fill(undefined);
+    this.slots = this.slots.slice(this.head).concat(this.slots.slice(0, this.head), spare);
+    this.head = 0;
+  }
+}

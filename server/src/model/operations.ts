@@ -1,0 +1,88 @@
+import type { Expression, TemplateField, UpdateField } from './expressions.js';
+import type { TypeName } from './values.js';
+
+/** Where a process goes on: at a component, back in its caller, or nowhere. */
+export type Successor = number | 'return' | 'stop';
+
+export interface InputParameter {
+  /** Absent for `_`. */
+  readonly name?: string;
+  readonly type?: TypeName;
+}
+
+export interface ProcCall {
+  /** The index of the proc in the topology's scopes. */
+  readonly scope: number;
+  readonly entry: Successor;
+  readonly args: readonly Expression[];
+}
+
+/** What a component does, apart from where its process goes next. */
+export type Action =
+  | { readonly kind: 'start' | 'end' }
+  | {
+      readonly kind: 'input';
+      /** Absent for the input that has no name. */
+      readonly source?: string;
+      readonly parameters: readonly InputParameter[];
+      readonly counter?: string;
+    }
+  | { readonly kind: 'tick'; readonly period: Expression }
+  | { readonly kind: 'out'; readonly fields: readonly Expression[]; readonly place: Expression }
+  | {
+      readonly kind: 'match';
+      readonly template: readonly TemplateField[];
+      readonly place: Expression;
+      readonly removes: boolean;
+      /** A daemon that waits here is idle. */
+      readonly idle: boolean;
+      /** Present for `inp` and `readp`, which give up. */
+      readonly probe?: { readonly within?: Expression; readonly otherwise: Successor };
+    }
+  | {
+      readonly kind: 'readall';
+      readonly variable?: string;
+      readonly template: readonly TemplateField[];
+      readonly place: Expression;
+    }
+  | { readonly kind: 'update'; readonly fields: readonly UpdateField[]; readonly place: Expression }
+  | { readonly kind: 'newloc'; readonly variable: string }
+  | { readonly kind: 'set'; readonly variable?: string; readonly value: Expression }
+  | { readonly kind: 'print'; readonly values: readonly Expression[] }
+  | { readonly kind: 'assert'; readonly condition: Expression; readonly reason?: Expression }
+  | { readonly kind: 'test'; readonly condition: Expression; readonly otherwise: Successor }
+  | { readonly kind: 'for'; readonly variable?: string; readonly items: Expression; readonly body: Successor }
+  | {
+      readonly kind: 'par';
+      readonly variable?: string;
+      readonly items?: Expression;
+      readonly body: Successor;
+    }
+  | { readonly kind: 'eval'; readonly call: ProcCall; readonly place: Expression }
+  | { readonly kind: 'call'; readonly call: ProcCall; readonly variable?: string }
+  | { readonly kind: 'tail-call'; readonly call: ProcCall; readonly passesValue: boolean }
+  | { readonly kind: 'return'; readonly value?: Expression };
+
+export type Operation = Action & { readonly next: Successor };
+
+export type OperationOf<Kind extends Operation['kind']> = Operation & { readonly kind: Kind };
+
+/** Every place that a process, or one that it starts, can be in straight after the operation. */
+export function successorsOf(operation: Operation): Successor[] {
+  switch (operation.kind) {
+    case 'match':
+      return operation.probe ? [operation.next, operation.probe.otherwise] : [operation.next];
+    case 'test':
+      return [operation.next, operation.otherwise];
+    case 'for':
+    case 'par':
+      return [operation.body, operation.next];
+    case 'eval':
+      return [operation.call.entry, operation.next];
+    case 'call':
+    case 'tail-call':
+      return [operation.call.entry];
+    default:
+      return [operation.next];
+  }
+}

@@ -1,0 +1,119 @@
+import type { Expression } from './expressions.js';
+import type { Operation } from './operations.js';
+import type { StormTopology } from './storm-topology.js';
+
+export type SpoutKind = 'OUTspout' | 'STARTspout' | 'INPUTspout' | 'TICKspout' | 'ENDspout';
+
+export type BoltKind =
+  | 'OUTbolt'
+  | 'SERVICEbolt'
+  | 'INbolt'
+  | 'READbolt'
+  | 'READALLbolt'
+  | 'PEbolt'
+  | 'NEWLOCbolt'
+  | 'SETbolt'
+  | 'PRINTbolt'
+  | 'ASSERTbolt'
+  | 'IFbolt'
+  | 'WHILEbolt'
+  | 'FORbolt'
+  | 'PARbolt'
+  | 'EVALbolt'
+  | 'CALLbolt'
+  | 'RETURNbolt';
+
+export type ComponentKind = SpoutKind | BoltKind;
+
+/** Lines and columns count from 1; the end is exclusive. */
+export interface SourceSpan {
+  readonly line: number;
+  readonly column: number;
+  readonly endLine: number;
+  readonly endColumn: number;
+}
+
+/** A spout or bolt that stands for one operation of the program. */
+export interface Component {
+  readonly role: 'operation';
+  readonly index: number;
+  readonly kind: ComponentKind;
+  readonly label: string;
+  readonly span: SourceSpan;
+  /** The index of the scope whose hashmap it works on. */
+  readonly scope: number;
+  readonly operation: Operation;
+}
+
+/**
+ * The components that no statement stands for:
+ * - `resume` emits a process that has waited or has run long;
+ * - `return` takes a process from the end of a proc to whatever follows its call;
+ * - `calls` emits the calls to service modules, and `services` makes them.
+ */
+export interface SystemComponent {
+  readonly role: 'resume' | 'return' | 'calls' | 'services';
+}
+
+/** The main process, a proc or a trigger: a body with a hashmap of its own. */
+export interface Scope {
+  readonly kind: 'main' | 'proc' | 'trigger';
+  readonly name: string;
+  /** The variables that a proc's arguments go to; null for `_`. */
+  readonly parameters: readonly (string | null)[];
+  readonly variables: readonly string[];
+}
+
+export interface ParamDeclaration {
+  readonly name: string;
+  readonly line: number;
+  readonly default?: Expression;
+}
+
+export interface LocationDeclaration {
+  readonly name: string;
+  readonly line: number;
+  readonly kind: 'sql' | 'service';
+  /** The service's module, relative to the program; absent for the built-in service. */
+  readonly module?: string;
+}
+
+/** A translated program. It survives `JSON.stringify`, and is all that running needs. */
+export interface Topology extends StormTopology<Component | SystemComponent> {
+  readonly params: readonly ParamDeclaration[];
+  /** The unknown names of the opening `out`, which the user supplies. */
+  readonly spoutInputs: readonly string[];
+  readonly locations: readonly LocationDeclaration[];
+  readonly scopes: readonly Scope[];
+}
+
+/** The program's own components, by index. */
+export function componentsOf(topology: Topology): Component[] {
+  return [...Object.values(topology.spouts), ...Object.values(topology.bolts)]
+    .map((spec) => spec.object)
+    .filter((object) => object.role === 'operation')
+    .sort((a, b) => a.index - b.index);
+}
+
+export function isSpoutKind(kind: ComponentKind): kind is SpoutKind {
+  return kind.endsWith('spout');
+}
+
+export function componentId({ index, label }: Pick<Component, 'index' | 'label'>): string {
+  return `${index} ${label}`;
+}
+
+/** The fields of every Storm tuple. The process holds the hashmap; `key` is what a PEbolt is grouped on. */
+export const TUPLE_FIELDS = ['process', 'root', 'attempt', 'step', 'limit', 'key'] as const;
+
+export function streamTo(index: number): string {
+  return `to-${index}`;
+}
+
+export const RETURN_STREAM = 'return';
+export const CALL_STREAM = 'call';
+/** Nothing subscribes to it: a spout emits here when its process ends with its first step. */
+export const STOP_STREAM = 'stop';
+
+/** Input and ticks pause while this many roots are open. */
+export const MAX_OPEN_ROOTS = 256;

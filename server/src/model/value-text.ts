@@ -1,0 +1,69 @@
+import { List, Location, RecordValue, typeOf, type Tuple, type Value } from './values.js';
+
+/** The language's `str`. */
+export function toText(value: Value): string {
+  if (typeof value === 'string') return value;
+  return value instanceof Location ? value.name : toJson(value);
+}
+
+/** Compact JSON with a record's keys in the order they were written. */
+export function toJson(value: Value): string {
+  if (value instanceof List) return `[${value.toArray().map(toJson).join(',')}]`;
+  if (value instanceof RecordValue) {
+    return `{${[...value.entries].map(([key, item]) => `${JSON.stringify(key)}:${toJson(item)}`).join(',')}}`;
+  }
+  return JSON.stringify(value instanceof Location ? { $location: value.name } : value);
+}
+
+/** A text that two values share exactly when they are equal. */
+export function canonical(value: Value): string {
+  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value !== 'object' || value === null) return String(value);
+  if (value instanceof Location) return `@${value.name}`;
+  if (value instanceof List) return `[${value.toArray().map(canonical).join(',')}]`;
+  const entries = [...value.entries].map(([key, item]) => `${JSON.stringify(key)}:${canonical(item)}`);
+  return `{${entries.sort().join(',')}}`;
+}
+
+const PREVIEW_LENGTH = 120;
+
+/** A value as a program would write it, cut short after about `room` characters however large it is. */
+export function preview(value: Value, room: number = PREVIEW_LENGTH): string {
+  if (typeof value === 'string') {
+    return JSON.stringify(
+      value.length > room ? `${value.slice(0, room).replace(/[\uD800-\uDBFF]$/, '')}…` : value,
+    );
+  }
+  if (value instanceof List) {
+    return `[${previewItems(value.length, room, (index, left) => preview(value.at(index), left))}]`;
+  }
+  if (value instanceof RecordValue) {
+    const entries = value.entries.entries();
+    const nextEntry = (_: number, left: number): string => {
+      const [key, item] = entries.next().value as [string, Value];
+      return `${/^[\p{L}_][\p{L}\p{N}_]{0,40}$/u.test(key) ? key : preview(key, left)}: ${preview(item, left)}`;
+    };
+    return `{${previewItems(value.entries.size, room, nextEntry)}}`;
+  }
+  return toText(value);
+}
+
+export function previewTuple(tuple: Tuple, room: number = PREVIEW_LENGTH): string {
+  return `<${previewItems(tuple.length, room, (index, left) => preview(tuple[index] as Value, left))}>`;
+}
+
+function previewItems(count: number, room: number, item: (index: number, room: number) => string): string {
+  const parts: string[] = [];
+  let left = room - 2;
+  while (parts.length < count && left > 0) {
+    const part = item(parts.length, left);
+    parts.push(part);
+    left -= part.length + 2;
+  }
+  return (parts.length < count ? [...parts, '…'] : parts).join(', ');
+}
+
+/** For error messages: `the string "a"`, `null`. */
+export function describe(value: Value): string {
+  return value === null ? 'null' : `the ${typeOf(value)} ${preview(value, 60)}`;
+}
