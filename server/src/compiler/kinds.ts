@@ -1,0 +1,114 @@
+import * as ast from '../language/generated/ast.js';
+import { serviceOf, soleTerm } from '../language/nodes.js';
+import { sourceText, typedNameText } from '../language/source-text.js';
+import type { SymbolTable } from '../language/symbols.js';
+import type { ComponentKind } from '../model/topology.js';
+
+/** What becomes a component. The program stands for the STARTspout of its main process. */
+export type OperationNode =
+  Exclude<ast.Statement, ast.If | ast.Nil | ast.Block> | ast.Branch | ast.Trigger | ast.Program;
+
+export interface Classification {
+  readonly kind: ComponentKind;
+  /** The rule that chose the kind, as a sentence in Markdown without any of the user's text. */
+  readonly rule: string;
+}
+
+const BY_TYPE = {
+  Program: ['STARTspout', 'A main process that does not open with `out` starts from a STARTspout.'],
+  InputTrigger: ['INPUTspout', '`on input` starts one process for each input record.'],
+  TickTrigger: ['TICKspout', '`on every` starts one process each period, until the end phase begins.'],
+  EndTrigger: ['ENDspout', '`on end` starts one process when the input is used up and nothing can move.'],
+  Newloc: ['NEWLOCbolt', 'Inside braces, `newloc` makes a fresh location each time it runs.'],
+  Update: ['PEbolt', '`update` is a keyed processing element: one atomic step, fields-grouped on its key.'],
+  Eval: ['EVALbolt', '`eval` starts a proc at a location and carries on at once.'],
+  Call: ['CALLbolt', 'A call runs a proc in this process and comes back.'],
+  Print: ['PRINTbolt', '`print` writes one line. Its grouping is global, so one task writes them all.'],
+  Assert: ['ASSERTbolt', '`assert` fails the run unless its condition is true.'],
+  Branch: ['IFbolt', '`if` sends the process down one of two streams.'],
+  While: ['WHILEbolt', '`while` sends the process into its body, which leads back here, or past it.'],
+  For: ['FORbolt', '`for` sends the process into its body once for each element, in order.'],
+  Par: ['PARbolt', '`par` starts processes with a copy of the hashmap and carries on at once.'],
+  Return: ['RETURNbolt', '`return` takes the process back to its caller.'],
+} as const satisfies Record<string, readonly [ComponentKind, string]>;
+
+export function classify(node: OperationNode, opensMain: boolean, symbols: SymbolTable): Classification {
+  const [kind, rule] = kindAndRule(node, opensMain, symbols);
+  return { kind, rule };
+}
+
+function kindAndRule(
+  node: OperationNode,
+  opensMain: boolean,
+  symbols: SymbolTable,
+): readonly [ComponentKind, string] {
+  switch (node.$type) {
+    case 'Out': {
+      if (opensMain)
+        return ['OUTspout', 'An `out` that opens the main process is its spout, whatever the location.'];
+      const location = symbols.locationAt(node.place);
+      return location && serviceOf(location.node)
+        ? ['SERVICEbolt', 'A later `out` to a location declared as a service is a SERVICEbolt.']
+        : ['OUTbolt', 'A later `out` to a location that is not declared as a service is an OUTbolt.'];
+    }
+    case 'Take':
+      return node.verb === 'in'
+        ? ['INbolt', '`in` waits for a matching tuple and removes it.']
+        : ['READbolt', '`read` waits for a matching tuple and leaves it there.'];
+    case 'Assignment':
+      if (ast.isReadAll(node.value))
+        return ['READALLbolt', '`readall` gives all matching tuples at one instant.'];
+      return symbols.procOf(soleTerm(node.value))
+        ? BY_TYPE.Call
+        : ['SETbolt', 'An assignment updates the hashmap.'];
+    default:
+      return BY_TYPE[node.$type];
+  }
+}
+
+export function labelOf(node: OperationNode, kind: ComponentKind): string {
+  return `${kind}(${labelParts(node).join(', ')})`;
+}
+
+function labelParts(node: OperationNode | ast.ReadAll): string[] {
+  const present = (...parts: Parameters<typeof sourceText>[0][]): string[] =>
+    parts.filter(Boolean).map(sourceText);
+  switch (node.$type) {
+    case 'Out':
+    case 'Take':
+    case 'Update':
+    case 'ReadAll':
+      return [
+        ...node.fields.map((field) => (ast.isFormal(field) ? typedNameText(field) : sourceText(field))),
+        sourceText(node.place),
+      ];
+    case 'Assignment':
+      return ast.isReadAll(node.value)
+        ? labelParts(node.value)
+        : [sourceText(node.name), sourceText(node.value)];
+    case 'InputTrigger':
+      return node.parameters.map(typedNameText);
+    case 'TickTrigger':
+      return present(node.period);
+    case 'Newloc':
+      return present(node.name);
+    case 'Eval':
+      return [sourceText(node.call), sourceText(node.place)];
+    case 'Call':
+      return present(node);
+    case 'Print':
+      return node.args.map(sourceText);
+    case 'Assert':
+    case 'Branch':
+    case 'While':
+      return [sourceText(node.condition)];
+    case 'For':
+    case 'Par':
+      return present(node.name, node.items);
+    case 'Return':
+      return present(node.value);
+    case 'Program':
+    case 'EndTrigger':
+      return [];
+  }
+}

@@ -1,0 +1,67 @@
+// Every child is optional, because any of them can be missing from half-typed text.
+
+interface Program { elements: Element[] }
+
+type Element = Param | Proc | Trigger | Statement;
+type Trigger = InputTrigger | TickTrigger | EndTrigger;
+
+interface Param { name?: Name; value?: Expression }
+interface Proc { daemon: boolean; name?: Name; parameters: Parameter[]; body?: Block }
+interface InputTrigger { source?: Name; parameters: Parameter[]; counter?: Name; body?: Block }
+interface TickTrigger { period?: Expression; body?: Block }
+interface EndTrigger { body?: Block }
+interface Parameter { name?: Name; ^type?: Name }
+
+type Statement =
+    Newloc | Out | Take | Update | Eval | Assignment | Call | Print | Assert
+    | If | While | For | Par | Return | Nil | Block;
+
+interface Block { statements: Statement[] }
+interface Newloc { name?: Name; kind?: Name; module?: StringLiteral }
+
+/** Anything of the form `verb(fields)@place`. */
+type Access = Out | Take | Probe | ReadAll | Update;
+
+interface Out { fields: Field[]; place?: Place }
+interface Take { verb: 'in' | 'read'; fields: Field[]; place?: Place }
+interface Probe { verb: 'inp' | 'readp'; fields: Field[]; place?: Place; within?: Expression }
+interface ReadAll { fields: Field[]; place?: Place }
+interface Update { fields: Field[]; place?: Place }
+
+type Field = Formal | Expression;
+
+interface Formal { name?: Name; ^type?: Name; from?: Expression; to?: Expression }
+interface Place { base?: Self | Reference; indexes: Expression[] }
+
+interface Eval { call?: Call; place?: Place }
+interface Assignment { name?: Name; value?: ReadAll | Expression }
+interface Call { callee?: Name; args: Expression[] }
+interface Print { args: Expression[] }
+interface Assert { condition?: Expression; reason?: Expression }
+interface If { branches: Branch[]; otherwise?: Block }
+interface Branch { condition?: Probe | Expression; body?: Block }
+interface While { condition?: Probe | Expression; body?: Block }
+interface For { name?: Name; items?: Expression; body?: Block }
+interface Par { name?: Name; items?: Expression; body?: Block }
+interface Return { value?: Expression }
+interface Nil {}
+
+interface Expression { operands: Operand[]; operators: string[]; whenTrue?: Expression; whenFalse?: Expression }
+interface Operand { prefixes: string[]; base?: Term; indexes: Expression[] }
+
+type Term = Call | Reference | StringLiteral | NumberLiteral | WordLiteral | Self | Group | ListLiteral | RecordLiteral;
+
+interface Group { inner?: Expression }
+interface ListLiteral { items: Expression[] }
+interface RecordLiteral { entries: RecordEntry[] }
+interface RecordEntry { key?: Name | StringLiteral; value?: Expression }
+interface StringLiteral { text: string }
+interface NumberLiteral { text: string }
+interface WordLiteral { text: 'true' | 'false' | 'null' }
+interface Self {}
+
+/** A name that is read. `_` is one too. */
+interface Reference { text: string }
+
+/** A name in any other role. */
+interface Name { text: string }

@@ -1,0 +1,164 @@
+import type { AstNode } from 'langium';
+import * as ast from './generated/ast.js';
+import { allNodes, endOf, startOf, statementsOf, type Body } from './nodes.js';
+
+/** What is known at one point of a body. */
+export interface FlowPoint {
+  /** The variables that every path has bound, each with the number of `par`s around its binding. */
+  readonly bound: ReadonlyMap<string, number>;
+  readonly parDepth: number;
+  readonly isReachable: boolean;
+}
+
+export interface FlowListener {
+  /** Says whether the name is now bound, as a spout's input is by its first use. */
+  read?(reference: ast.Reference, point: FlowPoint): boolean;
+  /** Called before the name joins `point.bound`. */
+  bind?(name: ast.Name, point: FlowPoint): void;
+  enterPar?(): void;
+  leavePar?(): void;
+  /** What holds from this offset in the text on. */
+  reach?(offset: number, point: FlowPoint): void;
+}
+
+/** Walks a body in the order in which it reads and binds names, tracking what is bound on every path. */
+export function walkBindings(body: Body, listener: FlowListener): void {
+  new BindingFlow(listener).body(body);
+}
+
+class BindingFlow implements FlowPoint {
+  readonly bound = new Map<string, number>();
+  parDepth = 0;
+  isReachable = true;
+  /** The bound names in the order they were added, so that leaving a branch costs only what it bound. */
+  private readonly trail: string[] = [];
+
+  constructor(private readonly listener: FlowListener) {}
+
+  body(body: Body): void {
+    if (ast.isProgram(body)) return this.statements(statementsOf(body));
+    if ('parameters' in body) for (const { name } of body.parameters) this.bind(name);
+    if (ast.isInputTrigger(body)) this.bind(body.counter);
+    this.block(body.body);
+  }
+
+  private block(block: ast.Block | undefined): void {
+    if (!block) return;
+    this.listener.reach?.(startOf(block), this);
+    this.statements(block.statements);
+  }
+
+  private statements(statements: readonly ast.Statement[]): void {
+    for (const statement of statements) {
+      this.statement(statement);
+      this.listener.reach?.(endOf(statement), this);
+    }
+  }
+
+  private statement(node: ast.Statement): void {
+    switch (node.$type) {
+      case 'Newloc':
+        return this.bind(node.name);
+      case 'Take':
+      case 'Update':
+        return this.access(node);
+      case 'Assignment':
+        this.read(node.value);
+        return this.bind(node.name);
+      case 'If':
+        return this.choice(node);
+      case 'While':
+        this.branch(() => this.guarded(node));
+        return;
+      case 'For':
+        this.branch(() => this.iteration(node));
+        return;
+      case 'Par':
+        return this.par(node);
+      case 'Block':
+        return this.block(node);
+      case 'Return':
+      case 'Nil':
+        this.read(node);
+        this.isReachable = false;
+        return;
+      default:
+        return this.read(node);
+    }
+  }
+
+  private access({ fields, place }: ast.Take | ast.Update | ast.Probe): void {
+    const formals = fields.filter(ast.isFormal);
+    for (const field of fields) this.read(ast.isFormal(field) ? field.from : field);
+    this.read(place);
+    for (const { name } of formals) this.bind(name);
+    for (const { to } of formals) this.read(to);
+  }
+
+  private guarded({ condition, body }: ast.Branch | ast.While): void {
+    if (ast.isProbe(condition)) {
+      this.read(condition.within);
+      this.access(condition);
+    } else {
+      this.read(condition);
+    }
+    this.block(body);
+  }
+
+  private choice({ branches, otherwise }: ast.If): void {
+    const paths = branches.map((branch) => this.branch(() => this.guarded(branch)));
+    paths.push(this.branch(() => this.block(otherwise)));
+    const [first, ...others] = paths.filter((path) => path !== undefined);
+    if (!first) this.isReachable = false;
+    for (const name of first ?? []) if (others.every((path) => path.has(name))) this.add(name);
+  }
+
+  private iteration({ name, items, body }: ast.For): void {
+    this.read(items);
+    this.bind(name);
+    this.block(body);
+  }
+
+  private par({ name, items, body }: ast.Par): void {
+    this.read(items);
+    this.parDepth++;
+    this.listener.enterPar?.();
+    this.branch(() => {
+      this.bind(name);
+      this.block(body);
+    });
+    this.listener.leavePar?.();
+    this.parDepth--;
+  }
+
+  /** Walks a path that may not be taken. Returns what it bound, or nothing if it never comes out. */
+  private branch(walk: () => void): Set<string> | undefined {
+    const [mark, wasReachable] = [this.trail.length, this.isReachable];
+    walk();
+    const added = this.trail.splice(mark);
+    for (const name of added) this.bound.delete(name);
+    const comesOut = this.isReachable;
+    this.isReachable = wasReachable;
+    return comesOut ? new Set(added) : undefined;
+  }
+
+  private read(root: AstNode | undefined): void {
+    for (const node of root ? allNodes(root) : []) {
+      if (node.$type !== 'Reference') continue;
+      const reference = node as ast.Reference;
+      if (this.listener.read?.(reference, this)) this.add(reference.text);
+    }
+  }
+
+  private bind(name: ast.Name | undefined): void {
+    if (!name) return;
+    this.listener.bind?.(name, this);
+    this.add(name.text);
+  }
+
+  private add(name: string): void {
+    if (this.bound.has(name)) return;
+    this.bound.set(name, this.parDepth);
+    this.trail.push(name);
+  }
+}

@@ -1,0 +1,80 @@
+import { FUNCTIONS } from '../../model/functions.js';
+import { didYouMean, nearName } from '../../model/near-name.js';
+import { counted } from '../../model/prose.js';
+import * as ast from '../generated/ast.js';
+import { keywordRange, serviceOf, wholeExpression } from '../nodes.js';
+import { problemAt, type Problem } from '../problem.js';
+import { MAX_SUGGESTIONS } from '../resolve-names.js';
+import type { ResolvedProgram } from '../resolved-program.js';
+import type { SymbolTable } from '../symbols.js';
+import { RESERVED_WORDS } from '../syntax/tokens.js';
+
+export function* callsMustFit({ nodes, symbols }: ResolvedProgram): Iterable<Problem> {
+  let found = 0;
+  for (const node of nodes) {
+    const problem =
+      ast.isCall(node) && node.callee && callMistake(node, node.callee, symbols, found < MAX_SUGGESTIONS);
+    if (!problem) continue;
+    found++;
+    yield problem;
+  }
+}
+
+/** The names that a call in this position could have. */
+export function callableAt(call: ast.Call): { procs: boolean; functions: boolean } {
+  const functions = ast.isOperand(call.$container);
+  const holder = wholeExpression(call)?.$container;
+  return { procs: !functions || ast.isAssignment(holder) || ast.isReturn(holder), functions };
+}
+
+export function parameterNames(name: string, symbols: SymbolTable): readonly string[] | undefined {
+  const proc = symbols.procs.get(name)?.node;
+  return proc
+    ? proc.parameters.map((parameter) => parameter.name?.text ?? '_')
+    : FUNCTIONS.get(name)?.parameters;
+}
+
+function callMistake(
+  call: ast.Call,
+  callee: ast.Name,
+  symbols: SymbolTable,
+  suggests: boolean,
+): Problem | undefined {
+  const name = callee.text;
+  const allowed = callableAt(call);
+  const parameters = parameterNames(name, symbols);
+  const mistake = (message: string, near?: string): Problem => problemAt(callee, 'bad-call', message, near);
+
+  if (!parameters) {
+    if (RESERVED_WORDS.has(name.toLowerCase()))
+      return mistake(`Write '${name.toLowerCase()}' in lower case.`);
+    const fits = (candidate: string): boolean =>
+      parameterNames(candidate, symbols)?.length === call.args.length;
+    const candidates = suggests
+      ? [...(allowed.procs ? symbols.procs.keys() : []), ...(allowed.functions ? FUNCTIONS.keys() : [])]
+      : [];
+    const near = nearName(name, candidates.filter(fits));
+    const kinds = [allowed.procs && 'proc', allowed.functions && 'function'].filter(Boolean).join(' or ');
+    return mistake(`There is no ${kinds} '${name}'.${didYouMean(near)}`, near);
+  }
+  if (symbols.procs.has(name) && !allowed.procs) {
+    return mistake(`A proc cannot be called inside an expression. Call it first: result = ${name}(…).`);
+  }
+  if (FUNCTIONS.has(name) && !allowed.functions) {
+    return mistake(`'${name}' is a function, not a proc. Use its value: result = ${name}(…).`);
+  }
+  if (parameters.length === call.args.length) return undefined;
+  return mistake(
+    `${name}(${parameters.join(', ')}) takes ${counted(parameters.length, 'argument')}, not ${call.args.length}.`,
+  );
+}
+
+export function* serviceTakesOneField({ accesses, symbols }: ResolvedProgram): Iterable<Problem> {
+  for (const node of accesses) {
+    const location = symbols.locationAt(node.place);
+    if (!ast.isOut(node) || !location || serviceOf(location.node) !== 'built-in' || node.fields.length === 1)
+      continue;
+    const message = `The built-in service at '${location.name}' takes one field, not ${node.fields.length}. Send one value, which may be a list.`;
+    yield { code: 'service-arity', range: keywordRange(node, 'out'), message, node };
+  }
+}

@@ -1,0 +1,34 @@
+import * as ast from '../generated/ast.js';
+import { WILDCARD } from '../nodes.js';
+import { problemAt, type Problem } from '../problem.js';
+import type { ResolvedProgram } from '../resolved-program.js';
+
+/** Within one list of arguments or one template. Clashes with params and locations are found in resolving. */
+export function* namesMustDiffer({ program, accesses }: ResolvedProgram): Iterable<Problem> {
+  for (const element of program.elements) {
+    if (!ast.isProc(element) && !ast.isInputTrigger(element)) continue;
+    const names = element.parameters.map(({ name }) => name);
+    if (ast.isInputTrigger(element)) names.push(element.counter);
+    for (const name of repeated(names)) {
+      yield problemAt(
+        name,
+        'duplicate-name',
+        `There is already an argument '${name.text}'. Choose another name.`,
+      );
+    }
+  }
+  for (const { fields } of accesses) {
+    for (const name of repeated(fields.filter(ast.isFormal).map((formal) => formal.name))) {
+      const message = `This operation already binds '${name.text}'. Choose another name, and compare the two afterwards.`;
+      yield problemAt(name, 'duplicate-name', message);
+    }
+  }
+}
+
+function repeated(names: readonly (ast.Name | undefined)[]): ast.Name[] {
+  const seen = new Set<string>();
+  return names.filter((name): name is ast.Name => {
+    if (!name || name.text === WILDCARD) return false;
+    return seen.size === seen.add(name.text).size;
+  });
+}

@@ -1,0 +1,158 @@
+grammar Klaim
+
+import './ast-types'
+
+// The grammar accepts a little more than the language, such as a formal in an `out`, where a check
+// can explain the mistake better than a parser. Names are resolved by the analysis, not by
+// cross-references. The words that are not reserved also count as ID (see token-builder.ts).
+
+entry Program returns Program:
+    (elements+=Element | '.' | ';')*;
+
+Element returns Element:
+    Param | Proc | InputTrigger | TickTrigger | EndTrigger | Statement;
+
+Param returns Param:
+    'param' name=Name ('=' value=Expression)?;
+
+Proc returns Proc:
+    daemon?='daemon'? 'proc' name=Name Parameters body=Block;
+
+InputTrigger returns InputTrigger:
+    'on' 'input' source=Name? Parameters ('at' counter=Name)? body=Block;
+
+TickTrigger returns TickTrigger:
+    'on' 'every' '(' period=Expression ')' body=Block;
+
+EndTrigger returns EndTrigger:
+    'on' 'end' body=Block;
+
+fragment Parameters:
+    '(' (parameters+=Parameter (',' parameters+=Parameter)* ','?)? ')';
+
+Parameter returns Parameter:
+    name=Name (':' ^type=Name)?;
+
+Block returns Block:
+    '{' (statements+=Statement | '.' | ';')* '}';
+
+// A bare block is an error, but parsing it keeps the body of a half-typed `if` alive in the editor.
+Statement returns Statement:
+    Newloc | Out | Take | Update | Eval | Assignment | Call | Print | Assert
+    | If | While | For | Par | Return | Nil | Block;
+
+Newloc returns Newloc:
+    'newloc' '(' name=Name (':' kind=Name module=StringLiteral?)? ')';
+
+Out returns Out:
+    'out' FieldsAtPlace;
+
+Take returns Take:
+    verb=('in' | 'read') FieldsAtPlace;
+
+Probe returns Probe:
+    verb=('inp' | 'readp') FieldsAtPlace ('within' within=Expression)?;
+
+ReadAll returns ReadAll:
+    'readall' FieldsAtPlace;
+
+Update returns Update:
+    'update' FieldsAtPlace;
+
+fragment FieldsAtPlace:
+    '(' (fields+=Field (',' fields+=Field)* ','?)? ')' '@' place=Place;
+
+Field returns Field:
+    Formal | Expression;
+
+Formal returns Formal:
+    '!' name=Name (':' ^type=Name)? ('from' from=Expression 'to' to=Expression)?;
+
+Place returns Place:
+    base=(Self | Reference) ('[' indexes+=Expression ']')*;
+
+Eval returns Eval:
+    'eval' '(' call=Call ')' '@' place=Place;
+
+Assignment returns Assignment:
+    name=Name '=' value=(ReadAll | Expression);
+
+Call returns Call:
+    callee=Name '(' (args+=Expression (',' args+=Expression)* ','?)? ')';
+
+Print returns Print:
+    'print' '(' (args+=Expression (',' args+=Expression)* ','?)? ')';
+
+Assert returns Assert:
+    'assert' '(' condition=Expression (',' reason=Expression)? ','? ')';
+
+If returns If:
+    branches+=Branch ('else' branches+=Branch)* ('else' otherwise=Block)?;
+
+Branch returns Branch:
+    'if' condition=(Probe | Expression) body=Block;
+
+While returns While:
+    'while' condition=(Probe | Expression) body=Block;
+
+For returns For:
+    'for' name=Name 'in' items=Expression body=Block;
+
+Par returns Par:
+    'par' (name=Name 'in' items=Expression)? body=Block;
+
+Return returns Return:
+    {Return} 'return' value=Expression?;
+
+Nil returns Nil:
+    {Nil} 'nil';
+
+// Operators are kept flat and the compiler applies precedence. With a rule for each level,
+// 200 nested brackets would overflow the stack, and so would a tree for a long sum.
+Expression returns Expression:
+    operands+=Operand
+    (operators+=('or' | 'and' | '==' | '!=' | '<' | '<=' | '>' | '>=' | '+' | '-' | '*' | '/' | '%') operands+=Operand)*
+    ('?' whenTrue=Expression ':' whenFalse=Expression)?;
+
+Operand returns Operand:
+    prefixes+=('not' | '-')*
+    base=(Call | Reference | StringLiteral | NumberLiteral | WordLiteral | Self | Group | ListLiteral | RecordLiteral)
+    ('[' indexes+=Expression ']')*;
+
+Group returns Group:
+    '(' inner=Expression ')';
+
+ListLiteral returns ListLiteral:
+    {ListLiteral} '[' (items+=Expression (',' items+=Expression)* ','?)? ']';
+
+RecordLiteral returns RecordLiteral:
+    {RecordLiteral} '{' (entries+=RecordEntry (',' entries+=RecordEntry)* ','?)? '}';
+
+RecordEntry returns RecordEntry:
+    key=(Name | StringLiteral) ':' value=Expression;
+
+StringLiteral returns StringLiteral:
+    text=STRING;
+
+NumberLiteral returns NumberLiteral:
+    text=NUMBER;
+
+WordLiteral returns WordLiteral:
+    text=('true' | 'false' | 'null');
+
+Self returns Self:
+    {Self} 'self';
+
+Reference returns Reference:
+    text=ID;
+
+Name returns Name:
+    text=ID;
+
+hidden terminal WHITESPACE: /[\s\u200B]+/;
+hidden terminal LINE_COMMENT: /\/\/[^\n\r]*/;
+// Comments, strings and numbers take in their malformed kin, for the checks to explain.
+hidden terminal BLOCK_COMMENT: /\/\*[^*]*(\*+[^*\/][^*]*)*\**\/?/;
+terminal STRING: /"[^"\\\n\r]*(\\[^\n\r]?[^"\\\n\r]*)*"?|[“”][^“”\\\n\r]*(\\[^\n\r]?[^“”\\\n\r]*)*[“”]?/;
+terminal NUMBER: /[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?\w*/;
+terminal ID: /[\p{L}_][\p{L}\p{M}\p{Nd}_]*/u;

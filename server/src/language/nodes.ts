@@ -1,0 +1,112 @@
+import { isAstNode, type AstNode } from 'langium';
+import type { Range } from 'vscode-languageserver-types';
+import * as ast from './generated/ast.js';
+
+const NOWHERE: Range = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
+
+export function rangeOf(node: AstNode): Range {
+  return node.$cstNode?.range ?? NOWHERE;
+}
+
+export function startOf(node: AstNode): number {
+  return node.$cstNode?.offset ?? 0;
+}
+
+export function endOf(node: AstNode): number {
+  return node.$cstNode?.end ?? 0;
+}
+
+/** Counted from 1, for messages. */
+export function lineOf(node: AstNode): number {
+  return rangeOf(node).start.line + 1;
+}
+
+/** The node and all below it, in source order. Several times faster than Langium's streams. */
+export function allNodes(root: AstNode, found: AstNode[] = []): AstNode[] {
+  found.push(root);
+  for (const key of Object.keys(root)) {
+    if (key.startsWith('$')) continue;
+    const child: unknown = root[key as keyof AstNode];
+    if (Array.isArray(child)) {
+      for (const item of child) if (isAstNode(item)) allNodes(item, found);
+    } else if (isAstNode(child)) {
+      allNodes(child, found);
+    }
+  }
+  return found;
+}
+
+export const WILDCARD = '_';
+
+/** The term that an expression consists of, if it has no operator or index. */
+export function soleTerm(node: AstNode | undefined): ast.Term | undefined {
+  if (!ast.isExpression(node) || node.operands.length !== 1 || node.whenTrue) return undefined;
+  const [operand] = node.operands;
+  return operand?.prefixes.length === 0 && operand.indexes.length === 0 ? operand.base : undefined;
+}
+
+/** The expression that a term is the whole of. */
+export function wholeExpression(term: AstNode): ast.Expression | undefined {
+  const expression = term.$container?.$container;
+  return soleTerm(expression) === term ? (expression as ast.Expression) : undefined;
+}
+
+export function isWildcard(field: ast.Field): boolean {
+  const term = soleTerm(field);
+  return ast.isReference(term) && term.text === WILDCARD;
+}
+
+export type Template = ast.Take | ast.Probe | ast.ReadAll;
+
+export function isTemplate(node: unknown): node is Template {
+  return ast.isTake(node) || ast.isProbe(node) || ast.isReadAll(node);
+}
+
+export function verbOf(access: ast.Access): string {
+  return ast.isTake(access) || ast.isProbe(access) ? access.verb : access.$type.toLowerCase();
+}
+
+/** The range of the keyword that a node starts with. */
+export function keywordRange(node: AstNode, keyword: string): Range {
+  const { start } = rangeOf(node);
+  return { start, end: { line: start.line, character: start.character + keyword.length } };
+}
+
+export function isTopLevelNewloc(node: unknown): node is ast.Newloc & { $container: ast.Program } {
+  return ast.isNewloc(node) && ast.isProgram(node.$container);
+}
+
+export function serviceOf(newloc: ast.Newloc): 'built-in' | 'module' | undefined {
+  if (newloc.kind?.text !== 'service') return undefined;
+  return newloc.module ? 'module' : 'built-in';
+}
+
+/** The text that a hashmap belongs to. The program stands for its main process. */
+export type Body = ast.Program | ast.Proc | ast.Trigger;
+
+export function bodyOf(node: AstNode): Body {
+  let current = node;
+  while (current.$container && !ast.isProc(current) && !ast.isTrigger(current)) current = current.$container;
+  return current as Body;
+}
+
+export function statementsOf(body: Body): ast.Statement[] {
+  return ast.isProgram(body)
+    ? body.elements.filter(
+        (element): element is ast.Statement => ast.isStatement(element) && !isTopLevelNewloc(element),
+      )
+    : (body.body?.statements ?? []);
+}
+
+/** The main process, then procs and triggers in source order. */
+export function bodiesOf(program: ast.Program): Body[] {
+  return [program, ...program.elements.filter((element) => ast.isProc(element) || ast.isTrigger(element))];
+}
+
+/** The innermost `par` whose block holds the node. */
+export function enclosingPar(node: AstNode): ast.Par | undefined {
+  for (let current = node; current.$container; current = current.$container) {
+    if (ast.isBlock(current) && ast.isPar(current.$container)) return current.$container;
+  }
+  return undefined;
+}

@@ -1,0 +1,41 @@
+import type { AstNode } from 'langium';
+import type { Range } from 'vscode-languageserver-types';
+import { rangeOf } from './nodes.js';
+
+export const SEVERITIES = {
+  syntax: 'error',
+  'undeclared-location': 'error',
+  'input-first': 'error',
+  'unbound-variable': 'error',
+  'duplicate-name': 'error',
+  'service-arity': 'error',
+  'bad-call': 'error',
+  'par-assignment': 'error',
+  'never-matched': 'warning',
+  'update-races-in': 'warning',
+  unused: 'hint',
+} as const;
+
+export type ProblemCode = keyof typeof SEVERITIES;
+
+export interface Problem {
+  readonly code: ProblemCode;
+  readonly range: Range;
+  readonly message: string;
+  /** What a quick fix works on. */
+  readonly node?: AstNode;
+  /** A near name. */
+  readonly suggestion?: string;
+}
+
+export function problemAt(node: AstNode, code: ProblemCode, message: string, suggestion?: string): Problem {
+  return { code, range: rangeOf(node), message, node, suggestion };
+}
+
+export function isError(problem: Problem): boolean {
+  return SEVERITIES[problem.code] === 'error';
+}
+
+export function inSourceOrder(a: Problem, b: Problem): number {
+  return a.range.start.line - b.range.start.line || a.range.start.character - b.range.start.character;
+}

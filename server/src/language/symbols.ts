@@ -1,0 +1,106 @@
+import type { AstNode } from 'langium';
+import * as ast from './generated/ast.js';
+import { isTopLevelNewloc, lineOf, type Body } from './nodes.js';
+import { FUNCTIONS } from '../model/functions.js';
+import { problemAt, type Problem } from './problem.js';
+
+export type NameNode = ast.Name | ast.Reference;
+
+interface Named {
+  readonly name: string;
+  /** Where it is declared or first bound. */
+  readonly declaration: NameNode;
+  /** The places that declare or bind it. */
+  readonly writes: NameNode[];
+  readonly reads: NameNode[];
+}
+
+export type LocationSymbol = Named & { readonly kind: 'location'; readonly node: ast.Newloc };
+export type ParamSymbol = Named & { readonly kind: 'param'; readonly node: ast.Param };
+export type ProcSymbol = Named & { readonly kind: 'proc'; readonly node: ast.Proc };
+export type VariableSymbol = Named & { readonly kind: 'variable'; readonly body: Body };
+export type KlaimSymbol = LocationSymbol | ParamSymbol | ProcSymbol | VariableSymbol;
+
+/** What every name in a program stands for. All checks and editor features consult this one table. */
+export class SymbolTable {
+  readonly all: KlaimSymbol[] = [];
+  /** Params and top-level locations, which share one set of names with variables. */
+  readonly globals = new Map<string, LocationSymbol | ParamSymbol>();
+  readonly procs = new Map<string, ProcSymbol>();
+  private readonly byNode = new Map<AstNode, KlaimSymbol>();
+
+  of(node: AstNode | undefined): KlaimSymbol | undefined {
+    return node && this.byNode.get(node);
+  }
+
+  /** The top-level location that a place names outright. */
+  locationAt(place: ast.Place | undefined): LocationSymbol | undefined {
+    const symbol = place?.indexes.length === 0 ? this.of(place.base) : undefined;
+    return symbol?.kind === 'location' ? symbol : undefined;
+  }
+
+  /** The proc that a call runs; undefined for a function. */
+  procOf(node: AstNode | undefined): ProcSymbol | undefined {
+    const symbol = ast.isCall(node) ? this.of(node.callee) : undefined;
+    return symbol?.kind === 'proc' ? symbol : undefined;
+  }
+
+  declare<Kind extends KlaimSymbol>(symbol: Kind): Kind {
+    this.all.push(symbol);
+    this.addWrite(symbol, symbol.declaration);
+    return symbol;
+  }
+
+  addWrite(symbol: KlaimSymbol, node: NameNode): void {
+    symbol.writes.push(node);
+    this.byNode.set(node, symbol);
+  }
+
+  addRead(symbol: KlaimSymbol, node: NameNode): void {
+    symbol.reads.push(node);
+    this.byNode.set(node, symbol);
+  }
+}
+
+export function named(declaration: NameNode): Named {
+  return { name: declaration.text, declaration, writes: [], reads: [] };
+}
+
+/** A variable that the opening `out` reads before anything binds it. */
+export function isSpoutInput(symbol: KlaimSymbol): boolean {
+  return ast.isReference(symbol.declaration);
+}
+
+export function alreadyTaken(node: NameNode, role: string, earlier: NameNode): Problem {
+  return problemAt(
+    node,
+    'duplicate-name',
+    `'${node.text}' is already ${role}, on line ${lineOf(earlier)}. Choose another name.`,
+  );
+}
+
+/** Enters the params, top-level locations and procs. */
+export function declareGlobals(program: ast.Program, table: SymbolTable): Problem[] {
+  const problems: Problem[] = [];
+  for (const node of program.elements) {
+    if (!(ast.isParam(node) || ast.isProc(node) || isTopLevelNewloc(node)) || !node.name) continue;
+    const { name } = node;
+    const earlier = (ast.isProc(node) ? table.procs : table.globals).get(name.text);
+    if (earlier) {
+      problems.push(alreadyTaken(name, `a ${earlier.kind}`, earlier.declaration));
+    } else if (ast.isProc(node)) {
+      if (FUNCTIONS.has(name.text)) {
+        problems.push(
+          problemAt(name, 'duplicate-name', `'${name.text}' is a built-in function. Choose another name.`),
+        );
+      } else {
+        table.procs.set(name.text, table.declare({ ...named(name), kind: 'proc', node }));
+      }
+    } else if (ast.isParam(node)) {
+      table.globals.set(name.text, table.declare({ ...named(name), kind: 'param', node }));
+    } else {
+      table.globals.set(name.text, table.declare({ ...named(name), kind: 'location', node }));
+    }
+  }
+  return problems;
+}

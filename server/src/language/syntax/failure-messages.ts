@@ -1,0 +1,170 @@
+import type { IToken } from 'chevrotain';
+import { shortened } from '../../model/prose.js';
+import type { Problem } from '../problem.js';
+import type { Failure } from './failure.js';
+import {
+  DECLARATION_WORDS,
+  isClosing,
+  isName,
+  openBracket,
+  RESERVED_WORDS,
+  startsLine,
+  STRAY,
+  tokenRange,
+} from './tokens.js';
+
+/** Habits from the papers and from other languages, with the local equivalent. */
+const BORROWED = new Map([
+  ['|', "There is no 'P | Q'. Start a process beside this one with 'par { … }'."],
+  ['||', "Write 'or' instead of '||'."],
+  ['&&', "Write 'and' instead of '&&'."],
+  ["'", 'Strings take double quotes: "text".'],
+  ['‘', 'Strings take double quotes: "text".'],
+  ['`', 'Strings take double quotes: "text".'],
+  ['#', "A comment starts with '//'."],
+]);
+
+const PROBE_PLACE = "A probe can only be the whole condition of an 'if' or 'while': if inp(!x)@l { … }.";
+
+/** Operations that people try to use as values, or as statements, when they are not. */
+const MISPLACED = new Map([
+  ['inp', PROBE_PLACE],
+  ['readp', PROBE_PLACE],
+  ['readall', "'readall' stands alone on the right of an assignment: rows = readall(_, _)@l."],
+  ['within', "'within' can only follow a probe: if inp(!x)@l within 1s { … }."],
+  ['else', "This 'else' does not follow the block of an 'if'."],
+]);
+
+const EXPECTED_IN_RULE = new Map([
+  ['Place', 'a location'],
+  ['Operand', 'a value'],
+  ['FieldsAtPlace', "a field or ')'"],
+  ['Field', 'a field'],
+  ['Branch', 'a condition'],
+  ['While', 'a condition'],
+  ['Assignment', 'a value'],
+  ['RecordEntry', 'a key'],
+]);
+
+const LIST_RULES = new Set([
+  'FieldsAtPlace',
+  'Call',
+  'Print',
+  'Assert',
+  'Parameters',
+  'ListLiteral',
+  'RecordLiteral',
+]);
+const STATEMENT_RULES = new Set(['Program', 'Element', 'Block', 'Statement']);
+
+/** The index of the token to mark, and what to say. */
+type Explanation = [at: number, message: string];
+
+export function explainFailure(failure: Failure, tokens: readonly IToken[]): Problem {
+  const isAtStatement = STATEMENT_RULES.has(failure.rule) && failure.expected === '';
+  const [at, message] =
+    explainToken(failure.at, tokens) ??
+    (isAtStatement ? explainStatement(failure.at, tokens) : explainExpectation(failure, tokens));
+  return { code: 'syntax', range: tokenRange(tokens[at] as IToken), message };
+}
+
+function explainToken(at: number, tokens: readonly IToken[]): Explanation | undefined {
+  const token = tokens[at];
+  if (token?.tokenType.name === STRAY) {
+    const code = (token.image.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0');
+    const shown = /\p{C}/u.test(token.image) ? `U+${code}` : `'${token.image}'`;
+    return [at, BORROWED.get(token.image) ?? `The character ${shown} has no meaning outside a string.`];
+  }
+  return undefined;
+}
+
+function explainStatement(at: number, tokens: readonly IToken[]): Explanation {
+  const word = tokens[at]?.image ?? '';
+  const misplaced = MISPLACED.get(word);
+  if (misplaced) return [at, misplaced];
+  if (word === 'on') return [at, "A trigger is 'on input(…)', 'on every(…)' or 'on end'."];
+  if (isName(word)) return explainToken(at + 1, tokens) ?? explainLoneName(at, tokens);
+  if (isClosing(tokens[at])) return [at, `This '${word}' closes nothing.`];
+  // The name that opens this line was read as the missing end of the line before.
+  if (
+    (word === '=' || word === '(') &&
+    at > 1 &&
+    startsLine(tokens, at - 1) &&
+    isName(tokens[at - 1]?.image ?? '')
+  ) {
+    const unfinished = tokens[at - 2]?.image ?? '';
+    return [at - 2, `Expected ${unfinished === '@' ? 'a location' : 'a value'} after '${unfinished}'.`];
+  }
+  if (word === '+')
+    return [at, "There is no choice 'P + Q'. Try each way with a probe: if inp(…)@l { … } else { … }."];
+  if (word === '@') return [at, "'@' can only follow out, in, read, inp, readp, readall, update or eval."];
+  return [at, `Expected a statement, such as out(…)@l or x = …, but found ${quoted(tokens[at])}.`];
+}
+
+function explainLoneName(at: number, tokens: readonly IToken[]): Explanation {
+  const [before, name, after, then] = [at - 1, at, at + 1, at + 2].map((index) => tokens[index]);
+  const word = shortened(name?.image ?? '', 30);
+  if (
+    before?.image === '.' &&
+    before.startOffset + 1 === name?.startOffset &&
+    isName(tokens[at - 2]?.image ?? '')
+  ) {
+    return [at, `A record's field is read with brackets: ["${word}"].`];
+  }
+  if (after?.image === '[')
+    return [at, `Values cannot be changed in place. Give '${word}' a whole new value.`];
+  if (after && '+-*/%'.includes(after.image) && (then?.image === '=' || then?.image === after.image)) {
+    return [at, `Write the assignment in full: ${word} = ${word} ${after.image} ….`];
+  }
+  if (RESERVED_WORDS.has(word.toLowerCase())) return [at, `Write '${word.toLowerCase()}' in lower case.`];
+  return [
+    at,
+    `'${word}' alone is not a statement. Assign to it with '${word} = …' or call it with '${word}(…)'.`,
+  ];
+}
+
+function explainExpectation({ at, rule, expected }: Failure, tokens: readonly IToken[]): Explanation {
+  const [previous, found] = [tokens[at - 1], tokens[at]];
+  const word = found?.image ?? '';
+  if (expected === '}' && rule === 'Block') return explainOpenBlock(at, tokens);
+
+  const isOnSameLine = found !== undefined && !startsLine(tokens, at);
+  const advice = isOnSameLine ? adviceFor(word, expected, tokens[at + 1]) : undefined;
+  if (advice) return [at, advice];
+
+  const wanted = describeExpected(rule, expected);
+  if (isOnSameLine) return [at, `Expected ${wanted} but found ${quoted(found)}.`];
+  return [at - 1, `Expected ${wanted} after ${quoted(previous)}.`];
+}
+
+function explainOpenBlock(at: number, tokens: readonly IToken[]): Explanation {
+  const word = tokens[at]?.image ?? '';
+  if (DECLARATION_WORDS.has(word))
+    return [at, `'${word}' belongs at the top level. Is a '}' missing above it?`];
+  const opening = openBracket(tokens, at - 1);
+  return [tokens[opening]?.image === '{' ? opening : at - 1, "This block is never closed. Add a '}'."];
+}
+
+function adviceFor(word: string, expected: string, next: IToken | undefined): string | undefined {
+  if (next?.image === '(' && (word === 'in' || word === 'read')) {
+    return expected === '' ? `'${word}' gives no value; it binds its formals: ${word}(!x)@l.` : undefined;
+  }
+  if (next?.image === '(' && MISPLACED.has(word)) return MISPLACED.get(word);
+  if (word === '=' && (expected === '{' || expected === ')')) return "To compare two values, write '=='.";
+  if (word === '!') return "A formal such as '!x' belongs in a template. To negate a condition, write 'not'.";
+  if (RESERVED_WORDS.has(word) && expected === 'ID')
+    return `'${word}' is a reserved word. Choose another name.`;
+  return undefined;
+}
+
+function describeExpected(rule: string, expected: string): string {
+  if (expected === '') return EXPECTED_IN_RULE.get(rule) ?? 'a value';
+  if (expected === 'ID') return 'a name';
+  if (expected === '@') return "'@' and a location";
+  if (expected === '{') return 'a block in { }';
+  return LIST_RULES.has(rule) && ')]}'.includes(expected) ? `',' or '${expected}'` : `'${expected}'`;
+}
+
+function quoted(token: IToken | undefined): string {
+  return `'${shortened(token?.image ?? '', 30)}'`;
+}

@@ -1,0 +1,50 @@
+import { isInRange, NUMBER_RANGE } from '../../model/values.js';
+import { shortened } from '../../model/prose.js';
+
+const NUMBER = /^(\d+(?:\.\d+)?)(?:[eE]([+-]?\d+))?(\w*)$/;
+const SECONDS_PER_UNIT = new Map([
+  ['s', 1],
+  ['m', 60],
+  ['h', 3600],
+]);
+
+export function numberValue(text: string): number {
+  const [, digits, exponent = '0', unit = ''] = NUMBER.exec(text) ?? [];
+  const seconds = SECONDS_PER_UNIT.get(unit);
+  // Moving the decimal point keeps 1.1s at 1100, where multiplying by 1000 would not.
+  if (seconds) return Number(`${digits}e${Number(exponent) + 3}`) * seconds;
+  return unit === '' || unit === 'ms' ? Number(`${digits}e${exponent}`) : NaN;
+}
+
+export function numberMistake(text: string): string | undefined {
+  const value = numberValue(text);
+  if (Number.isNaN(value)) {
+    return `'${shortened(text, 30)}' is not a number. A duration ends in ms, s, m or h, and a name cannot start with a digit.`;
+  }
+  return isInRange(value)
+    ? undefined
+    : `This number is beyond ${NUMBER_RANGE}. Put it in quotes if it is an id.`;
+}
+
+const ESCAPE = /\\(u[\da-fA-F]{4}|.?)/gsu;
+
+function isValidEscape(sequence: string): boolean {
+  return sequence.length === 6 || /^\\["\\/bfnrt]$/.test(sequence);
+}
+
+export function stringValue(text: string): string {
+  return text
+    .slice(1, -1)
+    .replace(ESCAPE, (sequence) =>
+      isValidEscape(sequence) ? (JSON.parse(`"${sequence}"`) as string) : sequence,
+    );
+}
+
+export function stringMistake(text: string): string | undefined {
+  const closing = text.startsWith('"') ? /"$/ : /[“”]$/;
+  if (!closing.test(text.slice(1).replace(ESCAPE, '_'))) {
+    return `This string is not closed on its line. End it with ${text.startsWith('"') ? '"' : '”'}.`;
+  }
+  const invalid = text.match(ESCAPE)?.find((sequence) => !isValidEscape(sequence));
+  return invalid && `'${invalid}' is not an escape. For a backslash, as in a regex, write '\\${invalid}'.`;
+}

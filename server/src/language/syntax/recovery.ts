@@ -1,0 +1,26 @@
+import type { IToken } from 'chevrotain';
+import { DECLARATION_WORDS, isClosing, isName, isOpening, startsLine, STATEMENT_WORDS } from './tokens.js';
+
+/**
+ * Where to go on after the statement that began at token `start` failed at token `failedAt`:
+ * at its block, at the end of the block around it, or at the next line that looks like a statement.
+ */
+export function resumePoint(tokens: readonly IToken[], start: number, failedAt: number): number {
+  const open: string[] = [];
+  for (let at = start; at < tokens.length; at++) {
+    const token = tokens[at] as IToken;
+    if (at > start && at >= failedAt && canResumeAt(tokens, at, open)) return at;
+    if (isOpening(token)) open.push(token.image);
+    else if (isClosing(token)) open.pop();
+  }
+  return tokens.length;
+}
+
+function canResumeAt(tokens: readonly IToken[], at: number, open: readonly string[]): boolean {
+  const word = tokens[at]?.image ?? '';
+  if (word === '{') return open.length === 0 || startsLine(tokens, at + 1);
+  if (word === '}') return open.at(-1) !== '{';
+  if (!startsLine(tokens, at)) return false;
+  if (STATEMENT_WORDS.has(word) || DECLARATION_WORDS.has(word)) return true;
+  return isName(word) && (open.length === 0 || tokens[at + 1]?.image === '=');
+}

@@ -1,0 +1,67 @@
+import type { IToken } from 'chevrotain';
+import type { Range } from 'vscode-languageserver-types';
+
+export const DECLARATION_WORDS: ReadonlySet<string> = new Set(['param', 'proc', 'daemon', 'on']);
+
+export const STATEMENT_WORDS: ReadonlySet<string> = new Set(
+  'newloc out in read update eval print assert if while for par return nil'.split(' '),
+);
+
+export const RESERVED_WORDS: ReadonlySet<string> = new Set([
+  ...DECLARATION_WORDS,
+  ...STATEMENT_WORDS,
+  ...'inp readp readall else self true false null and or not within'.split(' '),
+]);
+
+/** The token type of any character that the language has no use for. */
+export const STRAY = 'STRAY';
+
+const NAME = /^[\p{L}_][\p{L}\p{M}\p{Nd}_]*$/u;
+
+export function isName(text: string): boolean {
+  return NAME.test(text) && !RESERVED_WORDS.has(text);
+}
+
+export function isOpening(token: IToken | undefined): boolean {
+  return token?.image === '(' || token?.image === '[' || token?.image === '{';
+}
+
+export function isClosing(token: IToken | undefined): boolean {
+  return token?.image === ')' || token?.image === ']' || token?.image === '}';
+}
+
+export function tokenEnd(token: IToken): number {
+  return token.startOffset + token.image.length;
+}
+
+export function tokenRange({ startLine = 1, startColumn = 1, endLine = 1, endColumn = 1 }: IToken): Range {
+  return {
+    start: { line: startLine - 1, character: startColumn - 1 },
+    end: { line: endLine - 1, character: endColumn },
+  };
+}
+
+export function startsLine(tokens: readonly IToken[], index: number): boolean {
+  return tokens[index]?.startLine !== tokens[index - 1]?.endLine;
+}
+
+/** The index of the last token that starts before the offset, or -1. */
+export function tokenBefore(tokens: readonly IToken[], offset: number): number {
+  let [low, high] = [0, tokens.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((tokens[middle]?.startOffset ?? offset) < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+/** The index of the innermost bracket that is still open after the token at `index`, or -1. */
+export function openBracket(tokens: readonly IToken[], index: number): number {
+  let depth = 0;
+  for (let at = index; at >= 0; at--) {
+    if (isClosing(tokens[at])) depth++;
+    else if (isOpening(tokens[at]) && depth-- === 0) return at;
+  }
+  return -1;
+}
