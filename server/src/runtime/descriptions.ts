@@ -1,0 +1,100 @@
+import { counted } from '../model/prose.js';
+import { MAIN_PROCESS_ID, type Process } from '../model/process.js';
+import type { Scope } from '../model/topology.js';
+import { preview, previewTuple } from '../model/value-text.js';
+import { equal, typeOf, type Tuple, type Value } from '../model/values.js';
+import { ANYTHING, BY_TYPE, type Pattern } from '../store/pattern.js';
+import type { Store, Waiter } from '../store/store.js';
+import type { Program } from './program.js';
+
+const SHORT = 30;
+const TUPLES_SHOWN = 3;
+const VARIABLES_SHOWN = 12;
+/** Looking for the nearest tuples stops after this many, so that a huge space cannot hold up a report. */
+const TUPLES_COMPARED = 10_000;
+
+/** `main`, `Philosopher(2)`, `par word = "a"`, `on input(line)`. */
+export function processName(program: Program, process: Process): string {
+  if (process.identity.id === MAIN_PROCESS_ID) return 'main';
+  let outermost: Pick<Process, 'at' | 'variables'> = process;
+  for (let frame = process.stack; frame; frame = frame.caller)
+    outermost = { at: frame.call, variables: frame.variables };
+
+  const { operation, span } = program.component(process.identity.origin);
+  const variables = program.variablesOf(outermost);
+  const scope = program.topology.scopes[program.component(outermost.at).scope] as Scope;
+  if (
+    operation.kind === 'par' &&
+    program.component(process.identity.origin).scope === program.component(outermost.at).scope
+  ) {
+    const element = variables.get(operation.variable ?? '');
+    return element === undefined
+      ? `par on line ${span.line}`
+      : `par ${operation.variable} = ${preview(element, SHORT)}`;
+  }
+  return scopeName(scope, variables);
+}
+
+/** A proc with the present values of its arguments, or a trigger's heading. */
+export function scopeName({ kind, name, parameters }: Scope, variables: ReadonlyMap<string, Value>): string {
+  if (kind !== 'proc') return name;
+  return `${name}(${parameters.map((parameter) => (parameter === null ? '_' : preview(variables.get(parameter) ?? null, SHORT))).join(', ')})`;
+}
+
+/** `in("fork", 3, !x)@table`: the template with its expressions evaluated. */
+export function waitingText(program: Program, { process, pattern }: Waiter): string {
+  const { operation } = program.component(process.at);
+  if (operation.kind !== 'match') throw new Error('Only a match can wait.');
+  const demands = demandsOf(pattern);
+  const fields = operation.template.map((field, position) => {
+    if (field.kind !== 'formal') return preview(demands[position] ?? null, SHORT);
+    return field.variable === undefined && !field.type
+      ? '_'
+      : `!${field.variable ?? '_'}${field.type ? `:${field.type}` : ''}`;
+  });
+  return `${operation.removes ? 'in' : 'read'}${operation.probe ? 'p' : ''}(${fields.join(', ')})@${pattern.location.name}`;
+}
+
+/** What the space of a waiter holds, with the tuples that come nearest to its template. */
+export function holdingsText(tuples: readonly Tuple[], pattern: Pattern): string {
+  const { name } = pattern.location;
+  if (tuples.length === 0) return `${name} is empty`;
+  const nearest = tuples
+    .slice(0, TUPLES_COMPARED)
+    .map((tuple) => ({ tuple, misses: missesOf(tuple, pattern) }))
+    .sort((a, b) => a.misses - b.misses)
+    .slice(0, TUPLES_SHOWN)
+    .map(({ tuple }) => previewTuple(tuple, 2 * SHORT));
+  const amount = tuples.length > TUPLES_SHOWN ? `${counted(tuples.length, 'tuple')}; the nearest are ` : '';
+  return `${name} holds ${amount}${nearest.join(', ')}`;
+}
+
+export function fieldsAt(store: Store, { location }: Pattern): Tuple[] {
+  return store.tuplesAt(location.name).map(({ fields }) => fields);
+}
+
+/** `x = 1, y = "a"`. */
+export function variablesText(variables: ReadonlyMap<string, Value>): string {
+  const shown = [...variables]
+    .slice(0, VARIABLES_SHOWN)
+    .map(([name, value]) => `${name} = ${preview(value, 2 * SHORT)}`);
+  return [...shown, ...(variables.size > VARIABLES_SHOWN ? ['…'] : [])].join(', ');
+}
+
+/** By position; undefined where anything will do. */
+function demandsOf({ shape, wanted }: Pattern): (Value | undefined)[] {
+  let next = 0;
+  return [...shape].map((mark) => (mark === ANYTHING ? undefined : wanted[next++]));
+}
+
+function missesOf(tuple: Tuple, pattern: Pattern): number {
+  const wrongFields = demandsOf(pattern).filter((demand, position) => {
+    const field = tuple[position];
+    return (
+      demand !== undefined &&
+      field !== undefined &&
+      !equal(demand, pattern.shape[position] === BY_TYPE ? typeOf(field) : field)
+    );
+  });
+  return wrongFields.length + Math.abs(tuple.length - pattern.shape.length);
+}

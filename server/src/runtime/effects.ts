@@ -1,0 +1,127 @@
+import type { Clock } from '../engine/contracts.js';
+import { ProgramError } from '../model/errors.js';
+import { SERVICE_SUFFIXES } from '../model/functions.js';
+import { ENDED, MAIN_PROCESS_ID, type Process } from '../model/process.js';
+import { toText } from '../model/value-text.js';
+import { List, type Location, type Tuple, type Value } from '../model/values.js';
+import type { Cause, Recorded, Root, Store, Waiter } from '../store/store.js';
+import { outermostVariables, type Program } from './program.js';
+import type { Answer, Request } from './steps/step.js';
+
+/** What each request does to the store, including the waiters that it wakes. */
+export class Effects {
+  constructor(
+    private readonly program: Program,
+    private readonly store: Store,
+    private readonly clock: Clock,
+    private readonly onRootOpened: (root: Root) => void,
+  ) {}
+
+  perform(request: Request, process: Process): Recorded {
+    switch (request.kind) {
+      case 'out':
+        return this.out(request.location, request.fields, process);
+      case 'match':
+        return this.match(request, process);
+      case 'update':
+        return this.update(request, process);
+      case 'readall':
+        return [List.of(this.store.findAll(request.pattern).map((tuple) => List.of([...tuple])))];
+      case 'newloc':
+        return [this.store.freshLocation(request.name)];
+      case 'print':
+        this.store.print(request.line);
+        return null;
+    }
+  }
+
+  /** Offers a tuple to the waiters, and stores it unless one of them takes it. */
+  put(location: Location, fields: Tuple, byBackground: boolean): void {
+    for (let waiter; (waiter = this.store.waiterFor(location, fields));) {
+      this.release(waiter, 'wake', fields, byBackground);
+      if (waiter.removes) return;
+    }
+    this.store.add(location, fields);
+  }
+
+  timeOut(waiter: Waiter): void {
+    this.release(waiter, 'timeout', null, true);
+  }
+
+  /** Stores what a service module answered, and lets the process that called it go on. */
+  finishCall(process: Process, location: Location, tuples: readonly Tuple[]): void {
+    for (const tuple of tuples) this.put(location, tuple, process.identity.background);
+    this.carryOn('answer', this.after(process, null));
+  }
+
+  /** Lets a process go on in a root of its own, or notes that it has ended. */
+  carryOn(cause: Cause, process: Process): void {
+    if (process.at !== ENDED) this.onRootOpened(this.store.openRoot(cause, process));
+    else if (process.identity.id === MAIN_PROCESS_ID)
+      this.store.advance({ mainVariables: outermostVariables(process) });
+  }
+
+  private out(location: Location, fields: Tuple, process: Process): Recorded {
+    const service = this.program.serviceAt(location);
+    if (service?.module !== undefined) {
+      this.carryOn('call', process);
+      return 'moved';
+    }
+    this.put(location, service ? builtInService(location, fields) : fields, process.identity.background);
+    return null;
+  }
+
+  private match(
+    { pattern, removes, idle, patience }: Request & { kind: 'match' },
+    process: Process,
+  ): Recorded {
+    const found = this.store.find(pattern);
+    if (found && removes) this.store.remove(found);
+    if (found || patience === undefined) return found?.fields ?? null;
+    this.store.park({
+      process,
+      pattern,
+      removes,
+      idle,
+      deadline: patience === Infinity ? Infinity : this.clock.now() + patience,
+    });
+    return 'moved';
+  }
+
+  private update({ pattern, compute }: Request & { kind: 'update' }, process: Process): Recorded {
+    const { location } = pattern;
+    if (this.program.serviceAt(location))
+      throw new ProgramError(`'update' needs a plain location, but '${location.name}' is a service.`);
+    const found = this.store.find(pattern);
+    const updated = compute(found?.fields);
+    if (found) this.store.remove(found);
+    this.put(location, updated, process.identity.background);
+    return updated;
+  }
+
+  /** A daemon works on behalf of whatever ended its idleness, so it takes on that `background`. */
+  private release(waiter: Waiter, cause: Cause, answer: Answer, background: boolean): void {
+    const { process, idle } = waiter;
+    this.store.unpark(waiter);
+    const changes = idle && process.identity.background !== background;
+    this.carryOn(
+      cause,
+      this.after(changes ? { ...process, identity: { ...process.identity, background } } : process, answer),
+    );
+  }
+
+  /** Neither `out` nor a wait starts other processes. */
+  private after(process: Process, answer: Answer): Process {
+    return this.program.step(process.at).advance(process, answer, 0) as Process;
+  }
+}
+
+function builtInService(location: Location, fields: Tuple): Tuple {
+  if (fields.length !== 1) {
+    throw new ProgramError(
+      `The built-in service at '${location.name}' takes one field, not ${fields.length}.`,
+    );
+  }
+  const text = toText(fields[0] as Value);
+  return SERVICE_SUFFIXES.map((suffix) => text + suffix);
+}

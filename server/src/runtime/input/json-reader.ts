@@ -1,0 +1,68 @@
+import { messageOf, ProgramError } from '../../model/errors.js';
+import type { InputParameter } from '../../model/operations.js';
+import { listed } from '../../model/prose.js';
+import { describe } from '../../model/value-text.js';
+import { typeOf, type Value } from '../../model/values.js';
+import { fromPlain, parseJson } from '../values/plain-values.js';
+import { RecordError } from './input-error.js';
+import { looseName, type RecordReader } from './record-reader.js';
+
+/** Keys repeat from line to line, but an endless input may also bring new ones for ever. */
+const KEYS_REMEMBERED = 10_000;
+
+export function jsonReader(parameters: readonly InputParameter[]): RecordReader {
+  const wanted = parameters.map((parameter) => ({
+    ...parameter,
+    loose: parameter.name && looseName(parameter.name),
+  }));
+  const looseKeys = new Map<string, string>();
+  const loosen = (key: string): string => {
+    if (looseKeys.size > KEYS_REMEMBERED) looseKeys.clear();
+    if (!looseKeys.has(key)) looseKeys.set(key, looseName(key));
+    return looseKeys.get(key) as string;
+  };
+
+  return {
+    read: (text, line) => {
+      if (text.trim() === '') return undefined;
+      const object = parseObject(text, line);
+      return wanted.map(({ name, type, loose }) => {
+        if (name === undefined) return null;
+        const keys = Object.hasOwn(object, name)
+          ? [name]
+          : Object.keys(object).filter((key) => loosen(key) === loose);
+        if (keys.length > 1)
+          throw new RecordError(
+            line,
+            `${listed(keys.map((key) => JSON.stringify(key)))} could each be ${name}`,
+          );
+        const value = keys[0] === undefined ? null : fieldValue(object[keys[0]], name, line);
+        if (type && value !== null && typeOf(value) !== type)
+          throw new RecordError(line, `${name} is ${describe(value)}, not a ${type}`);
+        return value;
+      });
+    },
+  };
+}
+
+function parseObject(text: string, line: number): Record<string, unknown> {
+  let parsed: unknown;
+  try {
+    parsed = parseJson(text);
+  } catch (error) {
+    throw new RecordError(line, `this line is not a whole JSON object (${messageOf(error)})`);
+  }
+  if (typeof parsed === 'object' && parsed !== null && !Array.isArray(parsed))
+    return parsed as Record<string, unknown>;
+  throw new RecordError(line, 'this line is not a JSON object. JSON Lines holds one {…} on each line');
+}
+
+function fieldValue(plain: unknown, name: string, line: number): Value {
+  try {
+    return fromPlain(plain);
+  } catch (error) {
+    throw error instanceof ProgramError
+      ? new RecordError(line, `${name}: ${error.message.slice(0, -1)}`)
+      : error;
+  }
+}

@@ -1,0 +1,95 @@
+import { didYouMean, nearName } from '../../model/near-name.js';
+import type { InputParameter } from '../../model/operations.js';
+import { listed, shortened } from '../../model/prose.js';
+import { RecordError } from './input-error.js';
+import { looseName } from './record-reader.js';
+
+export interface Row {
+  readonly line: number;
+  readonly delimiter: string;
+  readonly cells: readonly string[];
+}
+
+export interface Header extends Row {
+  /** The column of each parameter; -1 for `_`. */
+  readonly columns: readonly number[];
+}
+
+/** How many rows, blank ones aside, may stand above the header. */
+const MAX_TITLE_ROWS = 20;
+const COLUMNS_SHOWN = 20;
+
+const filledCells = ({ cells }: Row): string[] => cells.filter((cell) => cell.trim() !== '');
+
+/** The header is the first row that names every parameter. Whatever stands above it is a title. */
+export class HeaderSearch {
+  private readonly names: readonly string[];
+  private readonly titles: Row[] = [];
+
+  constructor(private readonly parameters: readonly InputParameter[]) {
+    this.names = parameters.flatMap(({ name }) => name ?? []);
+  }
+
+  /** `readings` are one row as each possible delimiter would split it, the likeliest first. */
+  consider(readings: readonly Row[]): Header | undefined {
+    const row = this.best(readings);
+    if (!row || readings.some((reading) => filledCells(reading).length === 0)) return undefined;
+    if (this.missingFrom(row).length > 0) {
+      if (this.titles.push(row) > MAX_TITLE_ROWS) this.giveUp();
+      return undefined;
+    }
+    // One name alone could as well be a value, below a header that lacks it.
+    const rival =
+      this.names.length === 1 &&
+      this.titles.find((title) => filledCells(title).length >= filledCells(row).length);
+    if (rival)
+      throw this.missingColumn(rival, ` If line ${row.line} is the header, remove the lines above it`);
+    return {
+      ...row,
+      columns: this.parameters.map(({ name }) => (name === undefined ? -1 : columnOf(name, row))),
+    };
+  }
+
+  /** An input without any row has no records, and needs no header. */
+  giveUp(): void {
+    const likeliest = this.best(this.titles);
+    if (likeliest) throw this.missingColumn(likeliest, '');
+  }
+
+  private best(rows: readonly Row[]): Row | undefined {
+    return rows.toSorted(
+      (a, b) => this.missingFrom(a).length - this.missingFrom(b).length || b.cells.length - a.cells.length,
+    )[0];
+  }
+
+  private missingFrom({ cells }: Row): string[] {
+    const present = new Set(cells.map(looseName));
+    return this.names.filter((name) => !present.has(looseName(name)));
+  }
+
+  private missingColumn(row: Row, advice: string): RecordError {
+    const missing = this.missingFrom(row);
+    const columns = filledCells(row)
+      .slice(0, COLUMNS_SHOWN)
+      .map((cell) => JSON.stringify(shortened(cell, 40)));
+    const hint = advice || didYouMean(nearName(missing[0] ?? '', row.cells));
+    return new RecordError(
+      row.line,
+      `there is no column for ${listed(missing)}. The header has ${listed(columns)}${hint && `.${hint}`}`,
+    );
+  }
+}
+
+function columnOf(name: string, { cells, line }: Row): number {
+  const columnsWhere = (matches: (cell: string) => boolean): number[] =>
+    cells.flatMap((cell, column) => (matches(cell) ? [column] : []));
+  const exact = columnsWhere((cell) => cell === name);
+  const columns = exact.length > 0 ? exact : columnsWhere((cell) => looseName(cell) === looseName(name));
+  if (columns.length > 1) {
+    throw new RecordError(
+      line,
+      `columns ${listed(columns.map((column) => String(column + 1)))} could each be ${name}. Rename all but one`,
+    );
+  }
+  return columns[0] as number;
+}

@@ -1,0 +1,119 @@
+import type { Operation } from '../model/operations.js';
+import { MAIN_PROCESS_ID, type Hashmap, type Process } from '../model/process.js';
+import { componentsOf, type Component, type LocationDeclaration, type Topology } from '../model/topology.js';
+import { HOME, type Location, type Tuple, type Value } from '../model/values.js';
+import { HashmapLayout, hiddenSlot } from './hashmap.js';
+import { asProgramError, atLine } from './run-error.js';
+import { buildStep } from './steps/build-step.js';
+import { Navigation } from './steps/navigation.js';
+import type { Step } from './steps/step.js';
+
+export type Trigger<Kind extends Operation['kind']> = Component & {
+  readonly operation: { readonly kind: Kind };
+};
+
+/** A topology with its params filled in and a step for each component. It holds no state of any run. */
+export class Program {
+  readonly components: readonly Component[];
+  private readonly steps: readonly Step[];
+  private readonly layouts: readonly HashmapLayout[];
+  private readonly services: ReadonlyMap<string, LocationDeclaration>;
+
+  constructor(
+    readonly topology: Topology,
+    /** The params and the spout's inputs. */
+    readonly settings: ReadonlyMap<string, Value>,
+  ) {
+    this.components = componentsOf(topology);
+    this.services = new Map(
+      topology.locations.filter(({ kind }) => kind === 'service').map((service) => [service.name, service]),
+    );
+
+    const hidden = topology.scopes.map((): string[] => []);
+    for (const { operation, index, scope } of this.components) {
+      if ('items' in operation && operation.items)
+        hidden[scope]?.push(hiddenSlot(index, 'items'), hiddenSlot(index, 'position'));
+    }
+    this.layouts = topology.scopes.map(({ variables }, scope) => new HashmapLayout(variables, hidden[scope]));
+
+    const navigation = new Navigation();
+    const argumentBinders = topology.scopes.map(({ parameters }, scope) => this.binder(scope, parameters));
+    this.steps = this.components.map(({ operation, index }) =>
+      buildStep(operation, {
+        index,
+        layout: this.layoutAt(index),
+        params: settings,
+        navigation,
+        argumentBinders,
+      }),
+    );
+  }
+
+  component(index: number): Component {
+    return this.components[index] as Component;
+  }
+
+  step(index: number): Step {
+    return this.steps[index] as Step;
+  }
+
+  layoutAt(index: number): HashmapLayout {
+    return this.layouts[this.component(index).scope] as HashmapLayout;
+  }
+
+  triggers<Kind extends 'input' | 'tick' | 'end'>(kind: Kind): Trigger<Kind>[] {
+    return this.components.filter(
+      (component): component is Trigger<Kind> => component.operation.kind === kind,
+    );
+  }
+
+  serviceAt(location: Location): LocationDeclaration | undefined {
+    return this.services.size === 0 ? undefined : this.services.get(location.name);
+  }
+
+  /** Makes a scope's first hashmap from the values of the given variables. */
+  binder(scope: number, names: readonly (string | null | undefined)[]): (values: Tuple) => Hashmap {
+    const layout = this.layouts[scope] as HashmapLayout;
+    const writers = names.map((name) => layout.writer(name ?? undefined));
+    return (values) =>
+      writers.reduce((variables, write, position) => write(variables, values[position]), layout.empty);
+  }
+
+  /** Undefined if the program has no top-level statement. */
+  mainProcess(): Process | undefined {
+    if (this.components[0]?.scope !== 0) return undefined;
+    const { spoutInputs } = this.topology;
+    const variables = this.binder(
+      0,
+      spoutInputs,
+    )(spoutInputs.map((name) => this.settings.get(name) as Value));
+    return this.processAtSpout(0, MAIN_PROCESS_ID, variables);
+  }
+
+  processAtSpout(index: number, id: number, variables: Hashmap = this.layoutAt(index).empty): Process {
+    const background = this.component(index).kind === 'TICKspout';
+    return {
+      identity: { id, origin: index, self: HOME, background },
+      at: index,
+      variables,
+      stack: undefined,
+    };
+  }
+
+  variablesOf({ at, variables }: Pick<Process, 'at' | 'variables'>): Map<string, Value> {
+    return this.layoutAt(at).entries(variables);
+  }
+
+  /** If the error is the program's, the same with its place. Any other is handed back as it is. */
+  locate(error: unknown, process: Process): unknown {
+    const own = asProgramError(error);
+    return own ? atLine(own, this.component(process.at).span.line, process) : error;
+  }
+}
+
+/** The hashmap that a process started with, as it stands now, whatever procs it has called since. */
+export function outermostVariables({ variables, stack }: Process): Hashmap {
+  let outermost = variables;
+  for (let frame = stack; frame; frame = frame.caller) outermost = frame.variables;
+  return outermost;
+}

@@ -1,0 +1,25 @@
+import { Queue } from '../collections/queue.js';
+import type { Root, Store } from '../store/store.js';
+
+/** The open roots that no spout has in flight. This is kept in memory only; the store has the roots. */
+export class RootQueue {
+  readonly ready = new Queue<Root>();
+  private readonly failures = new Map<number, number>();
+
+  constructor(private readonly store: Store) {}
+
+  /** Counts from 1. */
+  attemptAt(root: Root): number {
+    return 1 + (this.failures.get(root.id) ?? 0);
+  }
+
+  acked(root: Root): void {
+    this.failures.delete(root.id);
+    this.store.closeRoot(root);
+  }
+
+  failed(root: Root): void {
+    this.failures.set(root.id, this.attemptAt(root));
+    this.ready.push(root);
+  }
+}

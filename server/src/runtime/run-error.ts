@@ -1,0 +1,28 @@
+import { LimitError, ProgramError } from '../model/errors.js';
+import type { Process } from '../model/process.js';
+
+/** A program's error, with where it happened. */
+export class RunError extends Error {
+  constructor(
+    message: string,
+    readonly line: number,
+    readonly isLimit: boolean,
+    /** Absent for an error before any process runs. */
+    readonly process?: Process,
+  ) {
+    super(message);
+  }
+}
+
+export function atLine(error: ProgramError, line: number, process?: Process): RunError {
+  return new RunError(error.message, line, error instanceof LimitError, process);
+}
+
+/** The error as the program's own, or undefined if it is a fault of ours. */
+export function asProgramError(error: unknown): ProgramError | undefined {
+  if (error instanceof ProgramError) return error;
+  // How JavaScript refuses a string or a Map that has grown too large.
+  return error instanceof RangeError
+    ? new LimitError(`A value or a space has grown past the limit of Node.js (${error.message}).`)
+    : undefined;
+}

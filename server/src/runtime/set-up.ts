@@ -1,0 +1,23 @@
+import type { Topology } from '../model/topology.js';
+import { openSources, type InputOptions } from './input/open-sources.js';
+import { resolveSettings } from './params.js';
+import { Program } from './program.js';
+import { Run, type RunOptions, type RunResources } from './run.js';
+import { loadServices } from './services/modules.js';
+
+export interface Launch extends InputOptions {
+  /** The folder that service modules are relative to. */
+  readonly folder: string;
+  readonly settings: ReadonlyMap<string, string>;
+}
+
+/** Throws a `UsageError` for wrong options, and a `RunError` if a param or a service module fails. */
+export async function loadProgram(topology: Topology, launch: Launch): Promise<[Program, RunResources]> {
+  const program = new Program(topology, resolveSettings(topology, launch.settings));
+  const sources = openSources(program, launch);
+  return [program, { sources, services: await loadServices(topology.locations, launch.folder) }];
+}
+
+export async function setUpRun(topology: Topology, launch: Launch, options: RunOptions): Promise<Run> {
+  return new Run(...(await loadProgram(topology, launch)), options);
+}

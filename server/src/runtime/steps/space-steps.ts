@@ -1,0 +1,123 @@
+import type { OperationOf, Successor } from '../../model/operations.js';
+import type { Process } from '../../model/process.js';
+import { toText } from '../../model/value-text.js';
+import { typeOf, type Tuple, type Value } from '../../model/values.js';
+import { evaluator, evaluatorOfAll } from '../evaluate.js';
+import { expectNumber, wrongType } from '../values/expect.js';
+import { placeEvaluator, type StepContext } from './context.js';
+import type { Step } from './step.js';
+import { formalBinder, patternMaker } from './templates.js';
+
+export function outStep({ fields, place, next }: OperationOf<'out'>, context: StepContext): Step {
+  const [values, location] = [evaluatorOfAll(fields, context), placeEvaluator(place, context)];
+  return {
+    request: ({ variables, identity: { self } }) => ({
+      kind: 'out',
+      fields: values(variables, self),
+      location: location(variables, self),
+    }),
+    advance: (process) => context.navigation.go(process, next),
+  };
+}
+
+export function matchStep(
+  { template, place, removes, idle, probe, next }: OperationOf<'match'>,
+  context: StepContext,
+): Step {
+  const [pattern, bind] = [patternMaker(template, place, context), formalBinder(template, context)];
+  const within = probe?.within && evaluator(probe.within, context);
+  const patience = ({ variables, identity }: Process): number | undefined => {
+    if (!within) return probe ? undefined : Infinity;
+    const milliseconds = expectNumber("'within'", within(variables, identity.self));
+    if (milliseconds < 0) throw wrongType("'within'", 'a time that is not negative', milliseconds);
+    return milliseconds;
+  };
+  return {
+    request: (process) => ({
+      kind: 'match',
+      pattern: pattern(process),
+      removes,
+      idle,
+      patience: patience(process),
+    }),
+    advance: (process, tuple) =>
+      tuple
+        ? context.navigation.go(process, next, bind(process.variables, tuple))
+        : context.navigation.go(process, probe?.otherwise ?? 'stop'),
+  };
+}
+
+export function readAllStep(
+  { variable, template, place, next }: OperationOf<'readall'>,
+  context: StepContext,
+): Step {
+  const pattern = patternMaker(template, place, context);
+  return {
+    request: (process) => ({ kind: 'readall', pattern: pattern(process) }),
+    advance: bindingAnswer(variable, next, context),
+  };
+}
+
+export function newlocStep({ variable, next }: OperationOf<'newloc'>, context: StepContext): Step {
+  return {
+    request: () => ({ kind: 'newloc', name: variable }),
+    advance: bindingAnswer(variable, next, context),
+  };
+}
+
+export function printStep({ values, next }: OperationOf<'print'>, context: StepContext): Step {
+  const evaluate = evaluatorOfAll(values, context);
+  return {
+    request: ({ variables, identity }) => ({
+      kind: 'print',
+      line: evaluate(variables, identity.self).map(toText).join(' '),
+    }),
+    advance: (process) => context.navigation.go(process, next),
+  };
+}
+
+export function updateStep({ fields, place, next }: OperationOf<'update'>, context: StepContext): Step {
+  // The plain fields alone are the key, so a formal's type is checked and not matched.
+  const patternOf = patternMaker(
+    fields.map((field) => (field.kind === 'formal' ? { kind: 'formal' } : field)),
+    place,
+    context,
+  );
+  const bind = formalBinder(fields, context);
+  const changes = fields.map((field) =>
+    field.kind === 'formal'
+      ? { ...field, from: evaluator(field.from, context), to: evaluator(field.to, context) }
+      : undefined,
+  );
+
+  const compute = (
+    { variables, identity: { self } }: Process,
+    key: Tuple,
+    found: Tuple | undefined,
+  ): Tuple => {
+    let keyPosition = 0;
+    const old =
+      found ??
+      changes.map((change) => (change ? change.from(variables, self) : (key[keyPosition++] as Value)));
+    const withOldValues = bind(variables, old);
+    return changes.map((change, position) => {
+      const value = old[position] as Value;
+      if (change?.type && typeOf(value) !== change.type)
+        throw wrongType(`'!${change.variable ?? '_'}'`, `a ${change.type}`, value);
+      return change ? change.to(withOldValues, self) : value;
+    });
+  };
+  return {
+    request: (process) => {
+      const pattern = patternOf(process);
+      return { kind: 'update', pattern, compute: (found) => compute(process, pattern.wanted, found) };
+    },
+    advance: (process, tuple) =>
+      context.navigation.go(process, next, bind(process.variables, tuple as Tuple)),
+  };
+}
+
+function bindingAnswer(variable: string | undefined, next: Successor, context: StepContext): Step['advance'] {
+  const write = context.layout.writer(variable);
+  return (process, answer) => context.navigation.go(process, next, write(process.variables, answer?.[0]));
+}

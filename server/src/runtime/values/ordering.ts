@@ -1,0 +1,42 @@
+import { ProgramError } from '../../model/errors.js';
+import { describe } from '../../model/value-text.js';
+import { equal, List, Location, type Value } from '../../model/values.js';
+
+/** For `<` and its kin, which take two numbers or two strings. */
+export function compareScalars(user: string, left: Value, right: Value): number {
+  if (typeof left === 'number' && typeof right === 'number') return left - right;
+  if (typeof left === 'string' && typeof right === 'string') return compareByCodePoint(left, right);
+  throw new ProgramError(
+    `${user} needs two numbers or two strings, not ${describe(left)} and ${describe(right)}.`,
+  );
+}
+
+/** For `sort` and `top`. Values of different types have no order. */
+export function compareValues(left: Value, right: Value): number {
+  if (left instanceof List && right instanceof List) {
+    for (let index = 0; index < Math.min(left.length, right.length); index++) {
+      const order = compareValues(left.at(index), right.at(index));
+      if (order !== 0) return order;
+    }
+    return left.length - right.length;
+  }
+  if (left instanceof Location && right instanceof Location) return compareByCodePoint(left.name, right.name);
+  if (typeof left === typeof right && typeof left !== 'object') {
+    return typeof left === 'string'
+      ? compareByCodePoint(left, right as string)
+      : Number(left) - Number(right);
+  }
+  if (equal(left, right)) return 0;
+  throw new ProgramError(`There is no order between ${describe(left)} and ${describe(right)}.`);
+}
+
+/** JavaScript compares UTF-16 units, which puts an emoji before U+FFFD. */
+function compareByCodePoint(left: string, right: string): number {
+  const shared = Math.min(left.length, right.length);
+  for (let index = 0; index < shared; index++) {
+    if (left.charCodeAt(index) !== right.charCodeAt(index)) {
+      return (left.codePointAt(index) ?? 0) - (right.codePointAt(index) ?? 0);
+    }
+  }
+  return left.length - right.length;
+}

@@ -1,0 +1,169 @@
+import type { Chain, Link } from '../collections/chain.js';
+import { Heap } from '../collections/heap.js';
+import type { Random } from '../collections/random.js';
+import type { Process } from '../model/process.js';
+import { Location, type Tuple } from '../model/values.js';
+import { Census } from './census.js';
+import type { Pattern } from './pattern.js';
+import type { Cause, Progress, Recorded, Root, Store, StoredTuple, Waiter, Waiting } from './store.js';
+import { Table, type Row } from './table.js';
+
+/** A random choice is among this many of the oldest candidates, which keeps it constant in time. */
+const RANDOM_WINDOW = 32;
+
+interface JournalledRoot extends Root {
+  journal: Map<number, Recorded> | undefined;
+}
+
+const byId = (a: { id: number }, b: { id: number }): number => a.id - b.id;
+const byDeadline = (a: Waiter, b: Waiter): number => a.deadline - b.deadline || a.id - b.id;
+
+export class MemoryStore implements Store {
+  readonly census = new Census();
+  progress: Progress = { phase: 'main' };
+  nextRootId = 1;
+  private nextId = 1;
+  private freshLocations = 0;
+  /** By location, then by length. */
+  private readonly tables = new Map<string, (Table | undefined)[]>();
+  private readonly parked = new Map<Waiter, Link<Waiter>>();
+  private readonly deadlines = new Heap(byDeadline);
+  private readonly idleDeadlines = new Heap(byDeadline);
+  private readonly openRoots = new Map<number, JournalledRoot>();
+  private readonly output: string[] = [];
+
+  constructor(private readonly random?: Random) {}
+
+  add(location: Location, fields: Tuple): void {
+    this.tableFor(location, fields.length).add(this.nextId++, fields);
+  }
+
+  find(pattern: Pattern): StoredTuple | undefined {
+    const rows = this.table(pattern.location, pattern.shape.length)?.matching(pattern);
+    return rows && this.pick(rows);
+  }
+
+  findAll(pattern: Pattern): Tuple[] {
+    const rows = this.table(pattern.location, pattern.shape.length)?.matching(pattern) ?? [];
+    return Array.from(rows, (row) => row.fields);
+  }
+
+  remove(tuple: StoredTuple): void {
+    const { table } = tuple as Row;
+    table.remove(tuple as Row);
+    this.freeIfUnused(table);
+  }
+
+  occupied(): Map<string, number> {
+    const sizes = [...this.tables].map(([name, tables]): [string, number] => [
+      name,
+      tables.reduce((sum, table) => sum + (table?.rows.size ?? 0), 0),
+    ]);
+    return new Map(sizes.filter(([, size]) => size > 0));
+  }
+
+  tuplesAt(location: string): StoredTuple[] {
+    return (this.tables.get(location) ?? []).flatMap((table) => [...(table?.rows ?? [])]).sort(byId);
+  }
+
+  freshLocation(name: string): Location {
+    return new Location(`${name}#${++this.freshLocations}`);
+  }
+
+  park({ process, pattern, removes, idle, deadline }: Waiting): void {
+    const waiter = { id: this.nextId++, process, pattern, removes, idle, deadline };
+    this.parked.set(waiter, this.tableFor(pattern.location, pattern.shape.length).park(waiter));
+    if (deadline < Infinity) this.deadlinesOf(idle).add(waiter);
+    this.census.countWaiter(waiter, 1);
+  }
+
+  waiterFor(location: Location, fields: Tuple): Waiter | undefined {
+    const chains = this.table(location, fields.length)?.waitingFor(fields);
+    if (!chains) return undefined;
+    const candidates = chains.map((chain) => this.pick(chain) as Waiter).sort(byId);
+    return candidates[candidates.length > 1 && this.random ? this.random.below(candidates.length) : 0];
+  }
+
+  unpark(waiter: Waiter): void {
+    const table = this.tableFor(waiter.pattern.location, waiter.pattern.shape.length);
+    table.unpark(this.parked.get(waiter) as Link<Waiter>);
+    this.parked.delete(waiter);
+    if (waiter.deadline < Infinity) this.deadlinesOf(waiter.idle).remove(waiter);
+    this.census.countWaiter(waiter, -1);
+    this.freeIfUnused(table);
+  }
+
+  nextToTimeOut(idle: boolean): Waiter | undefined {
+    return this.deadlinesOf(idle).peek();
+  }
+
+  waiters(): Waiter[] {
+    return [...this.parked.keys()].sort(byId);
+  }
+
+  openRoot(cause: Cause, process: Process): Root {
+    const root = { id: this.nextRootId++, cause, process, journal: undefined };
+    this.openRoots.set(root.id, root);
+    this.census.countRoot(root, 1);
+    return root;
+  }
+
+  root(id: number): Root | undefined {
+    return this.openRoots.get(id);
+  }
+
+  closeRoot(root: Root): void {
+    if (this.openRoots.delete(root.id)) this.census.countRoot(root, -1);
+  }
+
+  roots(): Root[] {
+    return [...this.openRoots.values()].sort(byId);
+  }
+
+  recorded(root: Root, step: number): Recorded | undefined {
+    return (root as JournalledRoot).journal?.get(step);
+  }
+
+  record(root: Root, step: number, entry: Recorded): void {
+    ((root as JournalledRoot).journal ??= new Map()).set(step, entry);
+  }
+
+  advance(progress: Partial<Progress>): void {
+    this.progress = { ...this.progress, ...progress };
+  }
+
+  print(line: string): void {
+    this.output.push(line);
+  }
+
+  takeOutput(): string[] {
+    return this.output.splice(0);
+  }
+
+  private table(location: Location, length: number): Table | undefined {
+    return this.tables.get(location.name)?.[length];
+  }
+
+  private tableFor(location: Location, length: number): Table {
+    let tables = this.tables.get(location.name);
+    if (!tables) this.tables.set(location.name, (tables = []));
+    return (tables[length] ??= new Table(location));
+  }
+
+  /** A program can make fresh locations without end; the declared ones keep their indexes. */
+  private freeIfUnused({ isUnused, location }: Table): void {
+    if (!isUnused || !location.isFresh) return;
+    if (this.tables.get(location.name)?.every((table) => table?.isUnused ?? true))
+      this.tables.delete(location.name);
+  }
+
+  private deadlinesOf(idle: boolean): Heap<Waiter> {
+    return idle ? this.idleDeadlines : this.deadlines;
+  }
+
+  private pick<Item>(chain: Chain<Item>): Item | undefined {
+    return chain.size > 1 && this.random
+      ? chain.at(this.random.below(Math.min(chain.size, RANDOM_WINDOW)))
+      : chain.first?.item;
+  }
+}

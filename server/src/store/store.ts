@@ -1,0 +1,88 @@
+import type { Hashmap, Process } from '../model/process.js';
+import type { Location, Tuple } from '../model/values.js';
+import type { Census } from './census.js';
+import type { Pattern } from './pattern.js';
+
+export interface StoredTuple {
+  /** Rises with each insertion. */
+  readonly id: number;
+  readonly fields: Tuple;
+}
+
+export interface Waiting {
+  readonly process: Process;
+  readonly pattern: Pattern;
+  readonly removes: boolean;
+  /** An idle daemon, which is no deadlock and whose deadline does not keep the run alive. */
+  readonly idle: boolean;
+  /** When its `within` runs out; Infinity without one. */
+  readonly deadline: number;
+}
+
+export interface Waiter extends Waiting {
+  readonly id: number;
+}
+
+/** Why a root was opened. The first four start a process; the others carry one on. */
+export type Cause = 'main' | 'input' | 'tick' | 'end' | 'wake' | 'timeout' | 'cut' | 'call' | 'answer';
+
+/** Work that a spout emits, again and again, until all that descends from it is acked. */
+export interface Root {
+  /** Never reused. */
+  readonly id: number;
+  readonly cause: Cause;
+  readonly process: Process;
+}
+
+/** What a step saw: a tuple, nothing, or that its process went on as a waiter or in another root. */
+export type Recorded = Tuple | null | 'moved';
+
+export type Phase = 'main' | 'input' | 'end';
+
+export interface Progress {
+  readonly phase: Phase;
+  /** The main process's last hashmap, once it has ended. */
+  readonly mainVariables?: Hashmap;
+}
+
+/** All the state of a run. What its methods mean for a program is in runtime/effects.ts. */
+export interface Store {
+  add(location: Location, fields: Tuple): void;
+  /** The oldest match, unless the store was told to choose at random. */
+  find(pattern: Pattern): StoredTuple | undefined;
+  /** Oldest first. */
+  findAll(pattern: Pattern): Tuple[];
+  remove(tuple: StoredTuple): void;
+  /** The names of the locations that hold a tuple, each with how many. */
+  occupied(): Map<string, number>;
+  /** Oldest first. */
+  tuplesAt(location: string): StoredTuple[];
+  freshLocation(name: string): Location;
+
+  park(waiting: Waiting): void;
+  /** The oldest waiter that a tuple would serve, unless the store was told to choose at random. */
+  waiterFor(location: Location, fields: Tuple): Waiter | undefined;
+  unpark(waiter: Waiter): void;
+  /** The waiter with the earliest deadline, among the idle daemons or among all the others. */
+  nextToTimeOut(idle: boolean): Waiter | undefined;
+  /** Oldest first. */
+  waiters(): Waiter[];
+
+  readonly nextRootId: number;
+  openRoot(cause: Cause, process: Process): Root;
+  root(id: number): Root | undefined;
+  /** Deletes the root and its journal together. */
+  closeRoot(root: Root): void;
+  /** Oldest first. */
+  roots(): Root[];
+  recorded(root: Root, step: number): Recorded | undefined;
+  record(root: Root, step: number, entry: Recorded): void;
+
+  readonly census: Readonly<Census>;
+  readonly progress: Progress;
+  advance(progress: Partial<Progress>): void;
+
+  print(line: string): void;
+  /** The lines printed since the last call. */
+  takeOutput(): string[];
+}

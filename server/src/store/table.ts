@@ -1,0 +1,83 @@
+import { Chain, type Link } from '../collections/chain.js';
+import type { Location, Tuple } from '../model/values.js';
+import { Buckets } from './buckets.js';
+import { keyOfPattern, keyOfTuple, type Pattern } from './pattern.js';
+import type { StoredTuple, Waiter } from './store.js';
+
+export class Row implements StoredTuple {
+  readonly link: Link<Row>;
+  /** Its place in each of the table's indexes. */
+  indexLinks: readonly Link<Row>[];
+
+  constructor(
+    readonly id: number,
+    readonly fields: Tuple,
+    readonly table: Table,
+    indexes: readonly Buckets<Row>[],
+  ) {
+    this.link = table.rows.append(this);
+    this.indexLinks = indexes.map((index) => index.add(keyOfTuple(fields, index.shape), this));
+  }
+}
+
+/** The tuples and waiters of one length at one location, indexed by every shape that has been asked for. */
+export class Table {
+  readonly rows = new Chain<Row>();
+  private waiterCount = 0;
+  private indexes: readonly Buckets<Row>[] = [];
+  private waiterIndexes: readonly Buckets<Waiter>[] = [];
+
+  constructor(readonly location: Location) {}
+
+  get isUnused(): boolean {
+    return this.rows.size === 0 && this.waiterCount === 0;
+  }
+
+  add(id: number, fields: Tuple): Row {
+    return new Row(id, fields, this, this.indexes);
+  }
+
+  remove(row: Row): void {
+    this.rows.remove(row.link);
+    row.indexLinks.forEach((link, position) => this.indexes[position]?.remove(link));
+  }
+
+  matching(pattern: Pattern): Chain<Row> | undefined {
+    if (pattern.wanted.length === 0) return this.rows;
+    const index = withShape(this.indexes, pattern.shape) ?? this.buildIndex(pattern.shape);
+    return index.get(keyOfPattern(pattern));
+  }
+
+  park(waiter: Waiter): Link<Waiter> {
+    const { pattern } = waiter;
+    let index = withShape(this.waiterIndexes, pattern.shape);
+    if (!index) this.waiterIndexes = [...this.waiterIndexes, (index = new Buckets(pattern.shape))];
+    this.waiterCount++;
+    return index.add(keyOfPattern(pattern), waiter);
+  }
+
+  unpark(link: Link<Waiter>): void {
+    this.waiterCount--;
+    withShape(this.waiterIndexes, link.item.pattern.shape)?.remove(link);
+  }
+
+  /** For each shape, the waiters that the tuple would serve; no chain is empty. */
+  waitingFor(fields: Tuple): Chain<Waiter>[] | undefined {
+    if (this.waiterCount === 0) return undefined;
+    const chains = this.waiterIndexes.map((index) => index.get(keyOfTuple(fields, index.shape)));
+    return chains.filter((chain): chain is Chain<Waiter> => chain !== undefined && chain.size > 0);
+  }
+
+  private buildIndex(shape: string): Buckets<Row> {
+    const index = new Buckets<Row>(shape);
+    this.indexes = [...this.indexes, index];
+    for (const row of this.rows)
+      row.indexLinks = row.indexLinks.concat(index.add(keyOfTuple(row.fields, shape), row));
+    return index;
+  }
+}
+
+function withShape<Item>(indexes: readonly Buckets<Item>[], shape: string): Buckets<Item> | undefined {
+  for (const index of indexes) if (index.shape === shape) return index;
+  return undefined;
+}
