@@ -1,0 +1,139 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import manifest from '../../../package.json' with { type: 'json' };
+import { LIMITS } from '../model/limits.js';
+import { INPUT_FORMATS } from '../runtime/input/open-sources.js';
+import { DELIVERIES } from '../runtime/stepper.js';
+import type { RunCommandOptions } from './run-options.js';
+import type { Results } from './terminal.js';
+import type { TopologyOptions } from './topology-command.js';
+
+/** Runs a command that writes results, and ends the process with its status. */
+export type Performer = (command: (results: Results) => Promise<number>) => Promise<void>;
+
+const EXIT_STATUSES = `
+Exit status:
+  0  done
+  1  the program has errors, or failed
+  2  wrong usage, or unreadable input
+  3  deadlock
+  4  stopped at a limit`;
+
+const RUN_EXAMPLES = `
+Examples:
+  klaim run examples/service.klaim --set x=Storm
+  klaim run examples/replay.klaim --fail 2 --fail 3 --trace
+  tail -f app.log | klaim run count.klaim --input -`;
+
+/** Each command's code is loaded only when it is chosen, which keeps the start quick. */
+export function defineCommands(perform: Performer): Command {
+  const klaim = new Command('klaim')
+    .description(
+      'Check, run and debug sKLAIM programs: processes that meet in tuple spaces, translated to Storm topologies.',
+    )
+    .version(manifest.version)
+    .showHelpAfterError("Add '--help' for the usage.")
+    .addHelpText('after', EXIT_STATUSES)
+    .exitOverride();
+
+  klaim
+    .command('check')
+    .description('report errors, warnings and hints')
+    .argument('<file...>')
+    .option('--json', 'write the diagnostics as one JSON object')
+    .action((files: string[], options: { json?: boolean }) =>
+      perform(async (results) => (await import('./check-command.js')).checkCommand(files, options, results)),
+    );
+
+  withLaunchOptions(klaim.command('run').description('run a program on the embedded Storm engine'))
+    .option('--state', 'show the final variables and spaces, even if the program printed something')
+    .option('--trace', 'show each step on stderr, with its hashmap')
+    .option(
+      '--seed <n>',
+      'choose the interleaving and the matching tuples at random, repeatably',
+      wholeNumber(0),
+    )
+    .addOption(parallelismOption())
+    .option('--max-steps <n>', 'stop after this many steps', wholeNumber(1))
+    .addOption(
+      new Option('--delivery <mode>', 'whether a replayed step has its effect again')
+        .choices(DELIVERIES)
+        .default('exactly-once'),
+    )
+    .option('--fail <i[:n]>', 'fail the first n deliveries (default 1) to component i; repeatable', collect)
+    .addHelpText('after', `${RUN_EXAMPLES}\n${EXIT_STATUSES}`)
+    .action((file: string, options: RunCommandOptions) =>
+      perform(async (results) => (await import('./run-command.js')).runCommand(file, options, results)),
+    );
+
+  klaim
+    .command('topology')
+    .description("show a program's spouts and bolts")
+    .argument('<file>')
+    .addOption(new Option('--format <format>', 'how to write it').choices(['text', 'json']).default('text'))
+    .addOption(parallelismOption())
+    .action((file: string, options: TopologyOptions) =>
+      perform(async (results) =>
+        (await import('./topology-command.js')).topologyCommand(file, options, results),
+      ),
+    );
+
+  klaim
+    .command('format')
+    .description('format files in place, and list those that changed')
+    .argument('<file...>')
+    .option('--check', 'change nothing, and exit with 1 if a file is not formatted')
+    .action((files: string[], options: { check?: boolean }) =>
+      perform(async (results) =>
+        (await import('./format-command.js')).formatCommand(files, options, results),
+      ),
+    );
+
+  klaim
+    .command('lsp')
+    .description('serve the Language Server Protocol on stdio')
+    .addOption(new Option('--stdio').hideHelp())
+    .addOption(new Option('--clientProcessId <id>').hideHelp())
+    .action(async () => (await import('../lsp/server.js')).serveLanguage(process.stdin, process.stdout));
+
+  klaim
+    .command('debug')
+    .description('serve the Debug Adapter Protocol on stdio')
+    .action(async () => (await import('../debug/server.js')).serveDebugger());
+
+  return klaim;
+}
+
+function withLaunchOptions(command: Command): Command {
+  return command
+    .argument('<file>')
+    .option('--set <name=value>', "give a param or the spout's input a value; repeatable", collect)
+    .option(
+      '--input <[name=]file>',
+      "the file for an 'on input' trigger, or - for stdin; repeatable",
+      collect,
+    )
+    .addOption(
+      new Option('--input-format <format>', "how to read the input, instead of by the file's ending").choices(
+        INPUT_FORMATS,
+      ),
+    )
+    .option('--json', 'write the result as one JSON object');
+}
+
+function parallelismOption(): Option {
+  return new Option('--parallelism <n>', 'tasks for each bolt (default: 1)').argParser(
+    wholeNumber(1, LIMITS.parallelism),
+  );
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    const bound = most === Number.MAX_SAFE_INTEGER ? '' : ` to ${most}`;
+    throw new InvalidArgumentError(`It must be a whole number from ${least}${bound}.`);
+  };
+}

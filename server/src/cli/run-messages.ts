@@ -1,0 +1,51 @@
+import type { ProgramFile } from '../language/program-file.js';
+import { variablesText } from '../runtime/descriptions.js';
+import { deadlockText, errorContext } from '../runtime/outcome-text.js';
+import type { Program } from '../runtime/program.js';
+import { RunError } from '../runtime/run-error.js';
+import type { Outcome } from '../runtime/run.js';
+import type { StepListener } from '../runtime/storm-components.js';
+import type { Store } from '../store/store.js';
+import { CodeFrames } from './code-frame.js';
+import { painterFor } from './terminal.js';
+
+/** What to say on stderr about how a run ended; nothing if it is done. */
+export function outcomeMessage(
+  outcome: Outcome,
+  program: Program,
+  store: Store,
+  file: ProgramFile,
+): string | undefined {
+  if ('reason' in outcome) return outcome.reason;
+  if ('error' in outcome)
+    return outcome.error instanceof RunError
+      ? runErrorMessage(outcome.error, file, program)
+      : `klaim: ${outcome.error.message}`;
+  if (outcome.status === 'deadlock') return deadlockText(program, store, file.path);
+  return outcome.status === 'interrupted' ? 'Interrupted.' : undefined;
+}
+
+export function runErrorMessage(
+  { message, line, process: failed }: RunError,
+  file: ProgramFile,
+  program?: Program,
+): string {
+  const frames = new CodeFrames(file, painterFor(process.stderr));
+  if (!failed || !program) return frames.errorAtLine(message, line);
+  const { column, endLine, endColumn } = program.component(failed.at).span;
+  const range = {
+    start: { line: line - 1, character: column - 1 },
+    end: { line: endLine - 1, character: endColumn - 1 },
+  };
+  return [frames.frame('error', message, range), ...errorContext(program, failed)].join('\n  ');
+}
+
+/** For `--trace`: one line for each step, with the hashmap that the component was given. */
+export function tracer(program: Program, write: (line: string) => void): StepListener {
+  return ({ root, attempt, process }, outcome) => {
+    const { index, label, span } = program.component(process.at);
+    write(
+      `root ${root}.${attempt}  line ${span.line}  ${index} ${label} ${outcome}  {${variablesText(program.variablesOf(process))}}`,
+    );
+  };
+}

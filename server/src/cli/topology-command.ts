@@ -1,0 +1,64 @@
+import stringWidth from 'string-width';
+import { successorsOf } from '../model/operations.js';
+import { componentsOf, type Component, type Topology } from '../model/topology.js';
+import { EXIT } from './exit-status.js';
+import { translateFile } from './load.js';
+import type { Results } from './terminal.js';
+
+export interface TopologyOptions {
+  readonly format: 'text' | 'json';
+  readonly parallelism?: number;
+}
+
+/** A longer label pushes its own arrow out, not everyone's. */
+const LABEL_COLUMN = 48;
+
+export async function topologyCommand(
+  path: string,
+  { format, parallelism }: TopologyOptions,
+  results: Results,
+): Promise<number> {
+  const { topology } = translateFile(path, parallelism);
+  if (!topology) return EXIT.failed;
+  await results.writeLines(format === 'json' ? [asJson(topology)] : asText(topology));
+  return EXIT.done;
+}
+
+function asJson(topology: Topology): string {
+  const components = componentsOf(topology).map(({ index, kind, label, span }) => ({
+    index,
+    kind,
+    label,
+    line: span.line,
+  }));
+  return JSON.stringify({ components, ...topology });
+}
+
+function* asText(topology: Topology): Iterable<string> {
+  const components = componentsOf(topology);
+  const digits = String(components.length - 1).length;
+  const lineDigits = components.reduce((most, { span }) => Math.max(most, String(span.line).length), 1);
+  const width = components.reduce(
+    (most, { label }) => Math.max(most, Math.min(stringWidth(label), LABEL_COLUMN)),
+    0,
+  );
+  for (const component of components) {
+    const { index, label, span, scope } = component;
+    if (components[index - 1]?.scope !== scope) {
+      const { kind, name } = topology.scopes[scope] ?? {};
+      yield `${kind === 'proc' ? 'proc ' : ''}${name}`;
+    }
+    const padding = ' '.repeat(Math.max(0, width - stringWidth(label)));
+    yield `  ${String(index).padStart(digits)}  ${label}${padding}  line ${String(span.line).padEnd(lineDigits)}  → ${targetsOf(component)}`;
+  }
+}
+
+function targetsOf({ operation }: Component): string {
+  const [first, second] = successorsOf(operation).map((successor) =>
+    successor === 'stop' ? 'end' : String(successor),
+  );
+  if (operation.kind === 'call')
+    return `${first}, then ${operation.next === 'stop' ? 'end' : operation.next}`;
+  if (second === undefined) return `${first}`;
+  return `${first}${operation.kind === 'par' || operation.kind === 'eval' ? ' and' : operation.kind === 'for' ? ', then' : ', else'} ${second}`;
+}
