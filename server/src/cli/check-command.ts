@@ -3,7 +3,7 @@ import { isError, SEVERITIES, type Problem } from '../language/problem.js';
 import type { ProgramFile } from '../language/program-file.js';
 import { counted, listed } from '../model/prose.js';
 import { CodeFrames } from './code-frame.js';
-import { EXIT } from './exit-status.js';
+import { EXIT } from '../model/exit-status.js';
 import { readAll } from './load.js';
 import { painterFor, tell, type Results } from './terminal.js';
 

@@ -4,7 +4,7 @@ import type { ProgramFile } from '../language/program-file.js';
 import { formatProgram } from '../lsp/formatter.js';
 import { fileProblem } from '../model/errors.js';
 import { CodeFrames } from './code-frame.js';
-import { EXIT } from './exit-status.js';
+import { EXIT } from '../model/exit-status.js';
 import { readAll } from './load.js';
 import { painterFor, tell, type Results } from './terminal.js';
 

@@ -1,7 +1,7 @@
 import { CommanderError } from 'commander';
 import { fileProblem, messageOf, UsageError } from '../model/errors.js';
 import { defineCommands } from './commands.js';
-import { EXIT } from './exit-status.js';
+import { EXIT } from '../model/exit-status.js';
 import { Results, tell } from './terminal.js';
 
 async function perform(command: (results: Results) => Promise<number>): Promise<void> {

@@ -2,13 +2,12 @@ import type { ProgramFile } from '../language/program-file.js';
 import { messageOf } from '../model/errors.js';
 import type { Topology } from '../model/topology.js';
 import { parseFailure } from '../runtime/faults.js';
-import { InputError } from '../runtime/input/input-error.js';
-import { refusedReport, reportOf } from '../runtime/result.js';
+import { exitStatusOf, refusedReport, reportOf } from '../runtime/result.js';
 import { RunError } from '../runtime/run-error.js';
-import { Run, type Outcome } from '../runtime/run.js';
+import { Run } from '../runtime/run.js';
 import { loadProgram } from '../runtime/set-up.js';
 import { stateLines } from '../runtime/state-text.js';
-import { EXIT } from './exit-status.js';
+import { EXIT } from '../model/exit-status.js';
 import { translateFile } from './load.js';
 import { InputProgress } from './progress.js';
 import { resultJson } from './run-json.js';
@@ -74,10 +73,6 @@ async function execute(
   const message = outcomeMessage(outcome, program, run.store, file);
   if (message) tell(message);
   return exitStatusOf(outcome);
-}
-
-export function exitStatusOf(outcome: Outcome): number {
-  return 'error' in outcome && outcome.error instanceof InputError ? EXIT.usage : EXIT[outcome.status];
 }
 
 function stopOnTrouble(run: Run): void {

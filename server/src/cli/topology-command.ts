@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import { successorsOf } from '../model/operations.js';
 import { componentsOf, type Component, type Topology } from '../model/topology.js';
-import { EXIT } from './exit-status.js';
+import { EXIT } from '../model/exit-status.js';
 import { translateFile } from './load.js';
 import type { Results } from './terminal.js';
 

@@ -23,6 +23,18 @@ export class Queue<Item> {
     return item;
   }
 
+  /** The position of the last item that passes the test, or -1. */
+  findLastIndex(test: (item: Item) => boolean): number {
+    let position = this.size - 1;
+    while (position >= 0 && !test(this.at(position) as Item)) position--;
+    return position;
+  }
+
+  /** Undefined out of range. */
+  at(position: number): Item | undefined {
+    return position >= 0 && position < this.size ? this.slots[this.slotOf(position)] : undefined;
+  }
+
   /** Lets the item at a position change places with the first. */
   promote(position: number): void {
     const { slots, head } = this;

@@ -1,10 +1,11 @@
+import type { Range } from 'vscode-languageserver-types';
 import type { Analysis } from '../language/analysis.js';
 import * as ast from '../language/generated/ast.js';
 import { bodiesOf, isTopLevelNewloc, lineOf, serviceOf, type Body } from '../language/nodes.js';
 import { headerText } from '../language/source-text.js';
 import { isSpoutInput } from '../language/symbols.js';
 import { stringValue } from '../language/syntax/literals.js';
-import type { Component, LocationDeclaration, Scope, Topology } from '../model/topology.js';
+import type { Component, LocationDeclaration, Scope, SourceSpan, Topology } from '../model/topology.js';
 import { Layout } from './layout.js';
 import { present, variableName } from './lower-expressions.js';
 import { OperationLowering } from './lower-operations.js';
@@ -25,36 +26,36 @@ export function compile(analysis: Analysis, parallelism = 1): Topology {
 
   const components = layout.components.map((placed): Component => {
     const { index, kind, label, body, range } = placed;
-    const { start, end } = range;
-    const span = {
-      line: start.line + 1,
-      column: start.character + 1,
-      endLine: end.line + 1,
-      endColumn: end.character + 1,
-    };
     return {
       role: 'operation',
       index,
       kind,
       label,
-      span,
+      span: spanOf(range),
       scope: present(scopeIndexes.get(body)),
       operation: lowering.operation(placed),
     };
   });
 
   return {
-    params: program.elements
-      .filter(ast.isParam)
-      .map((param) => ({
-        name: present(param.name).text,
-        line: lineOf(param),
-        default: lowering.values.optional(param.value),
-      })),
+    params: program.elements.filter(ast.isParam).map((param) => ({
+      name: present(param.name).text,
+      line: lineOf(param),
+      default: lowering.values.optional(param.value),
+    })),
     spoutInputs: symbols.all.filter(isSpoutInput).map(({ name }) => name),
     locations: program.elements.filter(isTopLevelNewloc).map(locationOf),
     scopes: bodies.map((body) => scopeOf(body, [...present(variables.get(body))])),
     ...wire(components, parallelism),
+  };
+}
+
+export function spanOf({ start, end }: Range): SourceSpan {
+  return {
+    line: start.line + 1,
+    column: start.character + 1,
+    endLine: end.line + 1,
+    endColumn: end.character + 1,
   };
 }
 

@@ -28,7 +28,7 @@ export class TupleFlow {
 
   constructor(
     private readonly symbols: SymbolTable,
-    nodes: readonly AstNode[],
+    private readonly nodes: readonly AstNode[],
     accesses: readonly ast.Access[],
   ) {
     for (const node of nodes) if (node.$type === 'Reference' || node.$type === 'Self') this.notePassing(node);
@@ -52,6 +52,12 @@ export class TupleFlow {
       yield* this.moduleCallsAt.get(bucket) ?? [];
       yield* this.putsAt.get(bucket)?.compatibleWith(facts) ?? [];
     }
+  }
+
+  /** Those of the templates that one operation could feed. */
+  fedBy(put: Put, templates: readonly Template[]): Template[] {
+    const alone = new TupleFlow(this.symbols, this.nodes, [put]);
+    return templates.filter((template) => [...alone.feedersOf(template)].length > 0);
   }
 
   /** The lengths of the tuples that could be at a place. */

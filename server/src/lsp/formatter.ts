@@ -11,39 +11,78 @@ interface Piece {
   readonly owner?: AstNode;
 }
 
-/**
- * Evens out indentation, spaces and blank lines. Only white space changes, and the author's line breaks stay,
- * except around the braces of a block. Undefined if the text has syntax errors.
- */
-export function formatProgram(syntax: ParsedText, text: string, indent = '  '): string | undefined {
+/** New white space for the gap between two offsets. */
+export interface SpacingChange {
+  readonly start: number;
+  readonly end: number;
+  readonly newText: string;
+}
+
+/** Undefined if the text has syntax errors. */
+export function formatProgram(syntax: ParsedText, text: string): string | undefined {
   if (syntax.problems.length > 0) return undefined;
+  let kept = 0;
+  const parts = spacingChanges(syntax, text, '  ').map(({ start, end, newText }) => {
+    const part = text.slice(kept, start) + newText;
+    kept = end;
+    return part;
+  });
+  return parts.join('') + text.slice(kept);
+}
+
+/**
+ * Evens out indentation, spaces and blank lines. Only white space changes, and the author's line breaks
+ * stay, except around the braces of a block. A text with syntax errors is left alone.
+ */
+export function spacingChanges(syntax: ParsedText, text: string, indent: string): SpacingChange[] {
+  if (syntax.problems.length > 0) return [];
   const lineEnding = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
   const pieces = piecesOf(syntax);
-  const output: string[] = text.startsWith('\uFEFF') ? ['\uFEFF'] : [];
-  /** For each open bracket, the indentation of the line that it belongs to. */
-  const open: number[] = [];
-  let [level, statementLevel] = [0, 0];
+  const indentation = new Indentation();
+  const changes: SpacingChange[] = [];
+  let start = text.startsWith('\uFEFF') ? 1 : 0;
+  let [previous, previousCode]: (Piece | undefined)[] = [];
 
-  for (const [index, piece] of pieces.entries()) {
-    const previous = pieces[index - 1];
+  for (const piece of pieces) {
     const breaks = previous ? lineBreaksBetween(previous, piece) : 0;
-    if (breaks > 0) {
-      const inside = (open.at(-1) ?? -1) + 1;
-      level = isClosing(piece.token) ? inside - 1 : inside + Number(continuesStatement(piece, pieces, index));
-      output.push(lineEnding.repeat(breaks), indent.repeat(level));
-    } else if (previous) {
-      output.push(spaceBetween(previous, piece));
-    }
-    output.push(piece.owner ? piece.token.image : piece.token.image.trimEnd());
-
-    if (startsStatement(piece)) statementLevel = level;
-    if (isOpening(piece.token)) open.push(isBrace(piece, '{') ? statementLevel : level);
-    else if (isClosing(piece.token)) {
-      const opened = open.pop() ?? 0;
-      if (isBrace(piece, '}')) statementLevel = opened;
-    }
+    if (breaks > 0) indentation.startLine(piece, previousCode);
+    const newText =
+      breaks > 0
+        ? lineEnding.repeat(breaks) + indent.repeat(indentation.level)
+        : previous
+          ? spaceBetween(previous, piece)
+          : '';
+    changes.push({ start, end: piece.token.startOffset, newText });
+    indentation.pass(piece);
+    start = piece.token.startOffset + piece.token.image.trimEnd().length;
+    previous = piece;
+    if (piece.owner) previousCode = piece;
   }
-  return output.join('') + (pieces.length > 0 ? lineEnding : '');
+  changes.push({ start, end: text.length, newText: previous ? lineEnding : '' });
+  return changes.filter(({ start, end, newText }) => text.slice(start, end) !== newText);
+}
+
+class Indentation {
+  /** That of the current line. */
+  level = 0;
+  private statementLevel = 0;
+  /** For each open bracket, the level of the line that it belongs to. */
+  private readonly open: number[] = [];
+
+  startLine(first: Piece, previousCode: Piece | undefined): void {
+    const inside = (this.open.at(-1) ?? -1) + 1;
+    this.level = isClosing(first.token)
+      ? inside - 1
+      : inside + Number(continuesStatement(first, previousCode));
+  }
+
+  pass(piece: Piece): void {
+    if (startsStatement(piece)) this.statementLevel = this.level;
+    if (isOpening(piece.token)) this.open.push(isBrace(piece, '{') ? this.statementLevel : this.level);
+    if (!isClosing(piece.token)) return;
+    const opened = this.open.pop() ?? 0;
+    if (isBrace(piece, '}')) this.statementLevel = opened;
+  }
 }
 
 function piecesOf({ value, tokens, comments }: ParsedText): Piece[] {
@@ -70,30 +109,20 @@ function startsStatement({ token, owner }: Piece): boolean {
   return false;
 }
 
-/** Whether a line that begins with this piece carries on a statement outside any bracket. */
-function continuesStatement(piece: Piece, pieces: readonly Piece[], index: number): boolean {
-  if (
-    !piece.owner ||
-    startsStatement(piece) ||
-    isSeparator(piece) ||
-    isBrace(piece, '{') ||
-    piece.token.image === 'else'
-  )
-    return false;
-  let before = index - 1;
-  while (before > 0 && !pieces[before]?.owner) before--;
-  return !isOpening(pieces[before]?.token) && pieces[before]?.token.image !== ',';
+/** Whether a line that begins with this piece carries on a statement, and is not an item in brackets. */
+function continuesStatement(piece: Piece, previousCode: Piece | undefined): boolean {
+  const standsAtMargin =
+    !piece.owner || startsStatement(piece) || isSeparator(piece) || hugsWhatPrecedes(piece);
+  return !standsAtMargin && !isOpening(previousCode?.token) && previousCode?.token.image !== ',';
+}
+
+function hugsWhatPrecedes(piece: Piece): boolean {
+  return piece.token.image === 'else' || (isBrace(piece, '{') && !startsStatement(piece));
 }
 
 function lineBreaksBetween(previous: Piece, next: Piece): number {
   const typed = Math.min(2, (next.token.startLine ?? 0) - (previous.token.endLine ?? 0));
-  if (
-    previous.owner &&
-    ((isBrace(next, '{') && !startsStatement(next)) ||
-      (next.token.image === 'else' && next.owner) ||
-      (previous.token.image === 'else' && next.owner))
-  )
-    return 0;
+  if (previous.owner && next.owner && (hugsWhatPrecedes(next) || previous.token.image === 'else')) return 0;
   const block = isBrace(next, '}') ? next.owner : isBrace(previous, '{') ? previous.owner : undefined;
   if (!block) return typed;
   // A comment may stay on the line of the opening brace.

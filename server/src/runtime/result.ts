@@ -1,8 +1,10 @@
+import { EXIT } from '../model/exit-status.js';
 import { MAIN_PROCESS_ID, type Process } from '../model/process.js';
 import { componentId, isSpoutKind } from '../model/topology.js';
 import type { Tuple, Value } from '../model/values.js';
 import type { Store, Waiter } from '../store/store.js';
 import { waitingText } from './descriptions.js';
+import { InputError } from './input/input-error.js';
 import { outermostVariables, type Program } from './program.js';
 import type { Outcome, Run } from './run.js';
 import { RunError } from './run-error.js';
@@ -48,6 +50,10 @@ export function reportOf(run: Run, outcome: Outcome): RunReport {
     components: componentReports(run),
     stop,
   };
+}
+
+export function exitStatusOf(outcome: Outcome): number {
+  return 'error' in outcome && outcome.error instanceof InputError ? EXIT.usage : EXIT[outcome.status];
 }
 
 /** For a program that could not be started. */

@@ -6,7 +6,10 @@ export class RootQueue {
   readonly ready = new Queue<Root>();
   private readonly failures = new Map<number, number>();
 
-  constructor(private readonly store: Store) {}
+  constructor(
+    private readonly store: Store,
+    private readonly onFailure?: (root: Root) => void,
+  ) {}
 
   /** Counts from 1. */
   attemptAt(root: Root): number {
@@ -21,5 +24,6 @@ export class RootQueue {
   failed(root: Root): void {
     this.failures.set(root.id, this.attemptAt(root));
     this.ready.push(root);
+    this.onFailure?.(root);
   }
 }

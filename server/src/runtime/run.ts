@@ -3,7 +3,7 @@ import { Random } from '../collections/random.js';
 import type { Clock } from '../engine/contracts.js';
 import { withCommas } from '../model/limits.js';
 import { MemoryStore } from '../store/memory-store.js';
-import type { Store } from '../store/store.js';
+import type { Root, Store } from '../store/store.js';
 import { Effects } from './effects.js';
 import { Faults, type PlannedFailure } from './faults.js';
 import { InputFeed } from './input/feed.js';
@@ -13,7 +13,7 @@ import { Phases } from './phases.js';
 import type { Program } from './program.js';
 import { RootQueue } from './root-queue.js';
 import { RunError } from './run-error.js';
-import { Scheduler } from './scheduler.js';
+import { Scheduler, type Move } from './scheduler.js';
 import type { ServiceFunctions } from './services/modules.js';
 import { ServiceCalls } from './services/service-calls.js';
 import { Stepper, type Delivery } from './stepper.js';
@@ -26,6 +26,8 @@ export interface RunOptions {
   readonly failures?: readonly PlannedFailure[];
   readonly maxSteps?: number;
   readonly onStep?: StepListener;
+  /** Hears of each root that will be replayed. */
+  readonly onFailure?: (root: Root) => void;
   readonly clock?: Clock;
 }
 
@@ -69,7 +71,7 @@ export class Run {
     const random = options.seed === undefined ? undefined : new Random(options.seed);
     const clock = (this.clock = options.clock ?? REAL_CLOCK);
     const store = (this.store = new MemoryStore(random));
-    const roots = (this.roots = new RootQueue(store));
+    const roots = (this.roots = new RootQueue(store, options.onFailure));
     const effects = new Effects(program, store, clock, (root) =>
       root.cause === 'call' ? calls.enqueue(root) : roots.ready.push(root),
     );
@@ -117,10 +119,10 @@ export class Run {
     return false;
   }
 
-  /** Makes the move that `prepare` found. */
-  move(): void {
+  /** By default, makes the move that `prepare` found. */
+  move(move = this.scheduler.nextMove as Move): void {
     try {
-      this.scheduler.move();
+      this.scheduler.make(move);
     } catch (error) {
       this.stopWith(error);
     }
@@ -170,7 +172,7 @@ export class Run {
     return true;
   }
 
-  private checkMemory(): void {
+  checkMemory(): void {
     const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
     if (used < limit * FULL_HEAP) return;
     const reason = `Stopped at the memory limit of ${withCommas(Math.round(limit / 2 ** 20))} MB. NODE_OPTIONS=--max-old-space-size=MB raises it.`;

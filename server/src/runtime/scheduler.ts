@@ -1,6 +1,8 @@
+import type { Queue } from '../collections/queue.js';
 import type { Random } from '../collections/random.js';
 import type { Clock } from '../engine/contracts.js';
 import { Engine, MESSAGE_TIMEOUT_MS } from '../engine/engine.js';
+import { StormTuple } from '../engine/tuple.js';
 import { componentId, isSpoutKind, type Component, type SystemComponent } from '../model/topology.js';
 import type { Root } from '../store/store.js';
 import type { InputFeed } from './input/feed.js';
@@ -12,6 +14,9 @@ const SHORTEST_ROUND = 16;
 /** A record is let in when nothing else can move, or after this many rounds, so that input cannot starve. */
 const ROUNDS_PER_RECORD = 16;
 const MOST_RECORDS_AT_RANDOM = 8;
+
+/** A root for its spout to emit, or a tuple for its bolt to execute. */
+export type Move = Root | StormTuple;
 
 export interface SchedulerParts extends ComponentParts {
   readonly phases: Phases;
@@ -42,7 +47,7 @@ export class Scheduler implements Clock {
 
   /**
    * Settles which move is next: the first ready root or, if there is none, the first delivery.
-   * False if nothing can move now. Asking again before `move` changes nothing.
+   * False if nothing can move now. Asking again before a move changes nothing.
    */
   prepare(): boolean {
     const { roots, input, random } = this.parts;
@@ -59,10 +64,20 @@ export class Scheduler implements Clock {
     return (this.isDeliveryChosen = true);
   }
 
-  move(): void {
-    const root = this.parts.roots.ready.peek();
-    if (root) return this.emit(root);
-    this.deliver();
+  /** The move that `prepare` found. */
+  get nextMove(): Move | undefined {
+    return this.parts.roots.ready.peek() ?? this.engine.deliveries.peek();
+  }
+
+  /** Makes any move that is pending, be it the next one or not. */
+  make(move: Move): void {
+    if (move instanceof StormTuple) {
+      bringForward(this.engine.deliveries, move);
+      this.deliver();
+    } else {
+      bringForward(this.parts.roots.ready, move);
+      this.emit(move);
+    }
   }
 
   private emit(root: Root): void {
@@ -93,4 +108,8 @@ export class Scheduler implements Clock {
     phases.advance(isRecordDue ? 1 + (random?.below(MOST_RECORDS_AT_RANDOM) ?? 0) : 0);
     this.leftInRound = Math.max(deliveries.size, SHORTEST_ROUND);
   }
+}
+
+function bringForward<Item>(queue: Queue<Item>, item: Item): void {
+  if (queue.peek() !== item) queue.promote(queue.findLastIndex((other) => other === item));
 }

@@ -1,0 +1,44 @@
+import type { Process } from '../model/process.js';
+import type { Program } from '../runtime/program.js';
+import { depthOf, type Thread } from './threads.js';
+
+/** What the program runs towards. A breakpoint can always stop it sooner. */
+export type Goal =
+  | { readonly kind: 'end' }
+  /** The next component of any process. */
+  | { readonly kind: 'any'; readonly reason: 'entry' | 'step' }
+  | FollowGoal;
+
+/** The next component of one process. The others hold still unless it has to wait. */
+export interface FollowGoal {
+  readonly kind: 'follow';
+  readonly processId: number;
+  /** Components deeper in calls than this are passed over. */
+  readonly maxDepth: number;
+  /** Whether it has left the place that the user is looking at. */
+  hasMoved: boolean;
+  isWaiting: boolean;
+}
+
+export type StepKind = 'in' | 'over' | 'out';
+
+export function stepGoal(program: Program, thread: Thread | undefined, kind: StepKind): Goal {
+  if (!thread || thread.state === 'ended' || thread.state === 'failed')
+    return { kind: 'any', reason: 'step' };
+  const { process, state } = thread;
+  const leaves = kind === 'out' || (kind === 'over' && handsOverToAnotherProc(program, process));
+  const maxDepth = kind === 'in' ? Infinity : depthOf(process) - Number(leaves);
+  return {
+    kind: 'follow',
+    processId: process.identity.id,
+    maxDepth,
+    hasMoved: state !== 'ready',
+    isWaiting: state !== 'ready',
+  };
+}
+
+/** A tail call has no frame to come back to, so stepping over it ends in the caller. Tail recursion is a loop. */
+function handsOverToAnotherProc(program: Program, { at, stack }: Process): boolean {
+  const { operation, scope } = program.component(at);
+  return operation.kind === 'tail-call' && operation.call.scope !== scope && stack !== undefined;
+}

@@ -1,0 +1,114 @@
+import { dirname, resolve } from 'node:path';
+import { compile } from '../compiler/compile.js';
+import { analyseText } from '../language/analysis.js';
+import { isError } from '../language/problem.js';
+import { readProgramFile } from '../language/program-file.js';
+import { UsageError } from '../model/errors.js';
+import { LIMITS } from '../model/limits.js';
+import { listed } from '../model/prose.js';
+import type { LaunchFields } from '../model/protocol.js';
+import { parseFailure } from '../runtime/faults.js';
+import { INPUT_FORMATS, parseInputs, STDIN } from '../runtime/input/open-sources.js';
+import type { Program } from '../runtime/program.js';
+import { RunError } from '../runtime/run-error.js';
+import type { RunOptions, RunResources } from '../runtime/run.js';
+import { loadProgram } from '../runtime/set-up.js';
+import { DELIVERIES } from '../runtime/stepper.js';
+
+export interface Launched {
+  readonly path: string;
+  readonly program: Program;
+  readonly resources: RunResources;
+  readonly options: RunOptions;
+}
+
+/** Checks a launch configuration and loads its program. Whatever is wrong is thrown as a `UsageError`. */
+export async function load(fields: LaunchFields): Promise<Launched> {
+  if (typeof fields.program !== 'string')
+    throw new UsageError('The launch configuration needs "program", the path of a .klaim file.');
+  const path = fields.text === undefined ? resolve(fields.cwd ?? '', fields.program) : fields.program;
+  const folder = fields.text === undefined ? dirname(path) : resolve(fields.cwd ?? '');
+  const options: RunOptions = {
+    seed: wholeNumber(fields, 'seed', 0),
+    maxSteps: wholeNumber(fields, 'maxSteps', 1),
+    delivery: oneOf(fields, 'delivery', DELIVERIES),
+    failures: [fields.fail ?? []].flat().map((failure) => parseFailure(String(failure))),
+  };
+
+  const analysis = analyseText(fields.text ?? readProgramFile(path).text);
+  const error = analysis.problems.find(isError);
+  if (error) throw new UsageError(`${path}:${error.range.start.line + 1}: ${error.message}`);
+  try {
+    const [program, resources] = await loadProgram(
+      compile(analysis, wholeNumber(fields, 'parallelism', 1, LIMITS.parallelism)),
+      {
+        folder,
+        settings: new Map(
+          Object.entries(fields.set ?? {}).map(([name, value]) => [
+            name,
+            typeof value === 'string' ? value : JSON.stringify(value),
+          ]),
+        ),
+        inputs: inputsOf(fields, fields.cwd ?? folder),
+        inputFormat: oneOf(fields, 'inputFormat', INPUT_FORMATS),
+      },
+    );
+    return { path, program, resources, options };
+  } catch (cause) {
+    throw inLaunchTerms(cause, path);
+  }
+}
+
+/** The runtime's messages name command-line options; here the same things are fields. */
+export function inLaunchTerms(error: unknown, path: string): unknown {
+  if (error instanceof RunError) return new UsageError(`${path}:${error.line}: ${error.message}`);
+  const option =
+    error instanceof UsageError ? /--(set|input-format|input|fail)\b/.exec(error.message)?.[1] : undefined;
+  if (option === undefined) return error;
+  const field = option === 'input-format' ? 'inputFormat' : option;
+  return new UsageError(
+    `${(error as UsageError).message} (In a launch configuration, that option is the field "${field}".)`,
+  );
+}
+
+function inputsOf({ input = [] }: LaunchFields, folder: string): Map<string, string> {
+  const texts: unknown[] = [input].flat();
+  if (!texts.every((text) => typeof text === 'string'))
+    throw new UsageError('"input" must be FILE or NAME=FILE, or a list of these.');
+  const inputs = [...parseInputs(texts)];
+  if (inputs.some(([, file]) => file === STDIN))
+    throw new UsageError('"input" must name a file, since the debugger has no stdin.');
+  return new Map(inputs.map(([name, file]) => [name, resolve(folder, file)]));
+}
+
+function wholeNumber(
+  fields: LaunchFields,
+  name: keyof LaunchFields,
+  least: number,
+  most = Infinity,
+): number | undefined {
+  const value = fields[name];
+  if (
+    value === undefined ||
+    (typeof value === 'number' && Number.isSafeInteger(value) && value >= least && value <= most)
+  )
+    return value;
+  throw new UsageError(
+    `"${name}" must be a whole number from ${least}${most === Infinity ? '' : ` to ${most}`}.`,
+  );
+}
+
+function oneOf<Choice extends string>(
+  fields: LaunchFields,
+  name: keyof LaunchFields,
+  choices: readonly Choice[],
+): Choice | undefined {
+  const value = fields[name] as Choice | undefined;
+  if (value === undefined || choices.includes(value)) return value;
+  throw new UsageError(
+    `"${name}" must be ${listed(
+      choices.map((choice) => `"${choice}"`),
+      'or',
+    )}.`,
+  );
+}

@@ -1,0 +1,80 @@
+import { StormTuple } from '../engine/tuple.js';
+import type { Process } from '../model/process.js';
+import { isSpoutKind } from '../model/topology.js';
+import { processName, waitingText } from '../runtime/descriptions.js';
+import type { Program } from '../runtime/program.js';
+import type { Run } from '../runtime/run.js';
+import type { Move } from '../runtime/scheduler.js';
+import { turnOf } from '../runtime/storm-tuples.js';
+import type { Root, Waiter } from '../store/store.js';
+
+/** A process, and where the run keeps it at this moment. */
+export type Thread = { readonly process: Process } & (
+  | { readonly state: 'ready'; readonly move: Move }
+  | { readonly state: 'waiting'; readonly waiter: Waiter }
+  | { readonly state: 'calling'; readonly root: Root }
+  /** No longer in the run; shown as it was at its last step. */
+  | { readonly state: 'ended' | 'failed' }
+);
+
+export function processOf(move: Move): Process {
+  return move instanceof StormTuple ? turnOf(move).process : move.process;
+}
+
+export function readyThread(move: Move): Thread {
+  return { state: 'ready', process: processOf(move), move };
+}
+
+/** Whether the move is one of the program's own components executing, which is where a stop can be. */
+export function isVisible(run: Run, move: Move): boolean {
+  if (move instanceof StormTuple) return isOfProcess(run, move) && move.target.component !== 'return';
+  const { kind } = run.program.component(move.process.at);
+  return isSpoutKind(kind) && kind !== 'STARTspout' && move.cause !== 'call';
+}
+
+/** False for a call to a service module, and for a straggler that will be dropped. */
+function isOfProcess({ store }: Run, move: Move): boolean {
+  const root = move instanceof StormTuple ? store.root(turnOf(move).root) : move;
+  return root !== undefined && root.cause !== 'call';
+}
+
+/** During a replay a process can be in two places. The copy that can move is the one to show. */
+export function allThreads(run: Run): Map<number, Thread> {
+  const threads: Thread[] = [
+    ...run.store.waiters().map((waiter): Thread => ({ state: 'waiting', process: waiter.process, waiter })),
+    ...run.store
+      .roots()
+      .flatMap((root): Thread[] =>
+        root.cause === 'call' ? [{ state: 'calling', process: root.process, root }] : [],
+      ),
+    ...[...run.scheduler.engine.deliveries, ...run.roots.ready]
+      .filter((move) => isOfProcess(run, move))
+      .map(readyThread),
+  ];
+  return new Map(threads.map((thread) => [thread.process.identity.id, thread]));
+}
+
+/** Searches from the back, where the move that a process has just caused is. */
+export function pendingMoveOf(run: Run, processId: number): Move | undefined {
+  const isOwn = (move: Move): boolean => processOf(move).identity.id === processId && isOfProcess(run, move);
+  const [ready, deliveries] = [run.roots.ready, run.scheduler.engine.deliveries];
+  return ready.at(ready.findLastIndex(isOwn)) ?? deliveries.at(deliveries.findLastIndex(isOwn));
+}
+
+export function threadName(program: Program, thread: Thread): string {
+  const name = processName(program, thread.process);
+  switch (thread.state) {
+    case 'ready':
+      return name;
+    case 'waiting':
+      return `${name} ${thread.waiter.idle ? 'is idle at' : 'waits for'} ${waitingText(program, thread.waiter)}`;
+    case 'calling':
+      return `${name} waits for a service`;
+    default:
+      return `${name} has ${thread.state}`;
+  }
+}
+
+export function depthOf({ stack }: Process): number {
+  return stack?.depth ?? 0;
+}

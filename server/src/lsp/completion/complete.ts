@@ -1,0 +1,145 @@
+import { AstUtils } from 'langium';
+import {
+  CompletionItemKind,
+  InsertTextFormat,
+  type CompletionItem,
+  type Position,
+} from 'vscode-languageserver-types';
+import * as ast from '../../language/generated/ast.js';
+import type { KlaimSymbol } from '../../language/symbols.js';
+import { FUNCTIONS } from '../../model/functions.js';
+import { TYPE_NAMES } from '../../model/values.js';
+import { declarationText } from '../describe-symbol.js';
+import type { Source } from '../source.js';
+import { completionContext, type CompletionContext } from './context.js';
+import { namesInReach, type NamesInReach } from './scope.js';
+import * as snippets from './snippets.js';
+
+export function completionsAt(source: Source, position: Position): CompletionItem[] {
+  const context = completionContext(source, source.document.offsetAt(position));
+  if (context.expects === 'nothing') return [];
+  const isBeforeBracket = source.document.getText()[context.word[1]] === '(';
+  const range = source.range(...context.word);
+  return new Offers(source, context).all().map(({ insertText, ...item }, rank) => ({
+    ...item,
+    sortText: String(rank).padStart(6, '0'),
+    textEdit: {
+      range,
+      newText: isBeforeBracket ? (item.label.split(' ')[0] ?? '') : (insertText ?? item.label),
+    },
+  }));
+}
+
+/** The items for one place, the likeliest first. */
+class Offers {
+  private readonly names: NamesInReach;
+
+  constructor(
+    private readonly source: Source,
+    private readonly context: CompletionContext,
+  ) {
+    this.names = namesInReach(source, context);
+  }
+
+  all(): CompletionItem[] {
+    switch (this.context.expects) {
+      case 'nothing':
+        return [];
+      case 'location':
+        return [...this.globals('location'), ...keywords('self'), ...this.variables()];
+      case 'location-kind':
+        return keywords('sql', 'service');
+      case 'type':
+        return TYPE_NAMES.map((label) => ({ label, kind: CompletionItemKind.TypeParameter }));
+      case 'trigger':
+        return snippets.TRIGGERS.map(snippetItem);
+      case 'proc':
+        return this.procs();
+      case 'update-word':
+        return keywords('from', 'to');
+      case 'value':
+        return this.values();
+      case 'field':
+        return [...[snippets.FORMAL, snippets.WILDCARD_FIELD].map(snippetItem), ...this.values()];
+      case 'condition':
+        return [...this.values(), ...snippets.PROBES.map(snippetItem)];
+      case 'assigned-value':
+        return [
+          ...this.values(),
+          ...this.procs(),
+          ...(this.previousText === '=' ? [snippetItem(snippets.READALL)] : []),
+        ];
+      case 'statement':
+        return this.statements();
+    }
+  }
+
+  private get previousText(): string | undefined {
+    return this.source.tokens[this.context.previous]?.image;
+  }
+
+  private statements(): CompletionItem[] {
+    const before = this.source.ownerOf(this.source.tokens[this.context.previous]);
+    const probe = AstUtils.getContainerOfType(before, ast.isProbe);
+    if (probe) return probe.within ? [] : [snippetItem(snippets.WITHIN)];
+    const forms = [
+      ...(this.previousText === '}' && ast.isBranch(before?.$container) ? [snippets.ELSE] : []),
+      ...snippets.STATEMENTS,
+      ...(ast.isProc(this.names.body) ? [snippets.RETURN] : []),
+      ...(this.context.bracket < 0 ? snippets.DECLARATIONS : []),
+    ];
+    return [...forms.map(snippetItem), ...this.procs(), ...this.variables()];
+  }
+
+  private values(): CompletionItem[] {
+    const functions = [...FUNCTIONS].map(([name, { parameters, summary }]) => ({
+      ...callItem(name, `${name}(${parameters.join(', ')})`),
+      documentation: { kind: 'markdown' as const, value: summary },
+    }));
+    return [
+      ...this.variables(),
+      ...this.globals('param'),
+      ...this.globals('location'),
+      ...functions,
+      ...keywords('true', 'false', 'null', 'self', 'not'),
+    ];
+  }
+
+  private variables(): CompletionItem[] {
+    return this.names.variables.map((label) => ({ label, kind: CompletionItemKind.Variable }));
+  }
+
+  private globals(kind: KlaimSymbol['kind']): CompletionItem[] {
+    return this.names.globals
+      .filter((symbol) => symbol.kind === kind)
+      .map((symbol) => ({
+        label: symbol.name,
+        kind: kind === 'param' ? CompletionItemKind.Constant : CompletionItemKind.Module,
+        detail: declarationText(symbol),
+      }));
+  }
+
+  private procs(): CompletionItem[] {
+    return [...this.source.analysis.symbols.procs.values()].map((proc) =>
+      callItem(proc.name, declarationText(proc)),
+    );
+  }
+}
+
+function keywords(...labels: string[]): CompletionItem[] {
+  return labels.map((label) => ({ label, kind: CompletionItemKind.Keyword }));
+}
+
+function callItem(label: string, detail: string): CompletionItem {
+  return { ...snippetItem([label, `${label}($1)`, detail]), kind: CompletionItemKind.Function };
+}
+
+function snippetItem([label, insertText, detail]: snippets.Snippet): CompletionItem {
+  return {
+    label,
+    insertText,
+    detail,
+    kind: CompletionItemKind.Keyword,
+    insertTextFormat: InsertTextFormat.Snippet,
+  };
+}

@@ -1,0 +1,95 @@
+import type { IToken } from 'chevrotain';
+import { stringMistake } from '../../language/syntax/literals.js';
+import { isName, openBracket, tokenBefore, tokenEnd } from '../../language/syntax/tokens.js';
+import type { Source } from '../source.js';
+
+/** What can be written at the cursor. */
+export type Expectation =
+  | 'nothing'
+  | 'statement'
+  | 'location'
+  | 'location-kind'
+  | 'type'
+  | 'trigger'
+  | 'proc'
+  | 'value'
+  | 'field'
+  | 'condition'
+  | 'assigned-value'
+  | 'update-word';
+
+export interface CompletionContext {
+  readonly expects: Expectation;
+  /** The index of the last token before the word being typed. */
+  readonly previous: number;
+  /** The offsets of the word being typed. */
+  readonly word: readonly [start: number, end: number];
+  /** The index of the innermost open bracket, or -1. */
+  readonly bracket: number;
+}
+
+const TEMPLATE_VERBS = new Set(['in', 'read', 'inp', 'readp', 'readall']);
+const BEFORE_A_NEW_NAME = new Set(['!', 'param', 'proc', 'daemon', 'for', 'par', 'else']);
+const BEFORE_A_VALUE = new Set('( [ , ? : + - * / % == != < <= > >= and or not within'.split(' '));
+
+export function completionContext({ tokens, analysis }: Source, offset: number): CompletionContext {
+  const last = tokenBefore(tokens, offset);
+  const token = tokens[last];
+  const isInWord = token !== undefined && tokenEnd(token) >= offset && /^[\p{L}\d_]/u.test(token.image);
+  const previous = isInWord ? last - 1 : last;
+  const bracket = openBracket(tokens, previous);
+  const { comments } = analysis.syntax;
+  const isInText = isInside(comments[tokenBefore(comments, offset)], offset) || isInside(token, offset);
+  const expects = isInText ? 'nothing' : expectationAfter(tokens, previous, bracket);
+  return {
+    expects,
+    previous,
+    bracket,
+    word: isInWord ? [token.startOffset, tokenEnd(token)] : [offset, offset],
+  };
+}
+
+/** Whether the cursor is within a comment, a string or a number. */
+function isInside(token: IToken | undefined, offset: number): boolean {
+  if (!token || offset > tokenEnd(token)) return false;
+  const isAtEnd = offset === tokenEnd(token);
+  switch (token.tokenType.name) {
+    case 'LINE_COMMENT':
+    case 'NUMBER':
+      return true;
+    case 'BLOCK_COMMENT':
+      return !isAtEnd || !token.image.endsWith('*/');
+    case 'STRING':
+      return !isAtEnd || stringMistake(token.image) !== undefined;
+    default:
+      return false;
+  }
+}
+
+function expectationAfter(tokens: readonly IToken[], previous: number, bracket: number): Expectation {
+  const text = (index: number): string => tokens[index]?.image ?? '';
+  const word = text(previous);
+  const head = text(bracket) === '(' ? text(bracket - 1) : '';
+  const isAtItem = word === '(' || word === ',';
+
+  if (word === '@') return 'location';
+  if (word === 'on') return 'trigger';
+  if (BEFORE_A_NEW_NAME.has(word) || (word === 'input' && text(previous - 1) === 'on')) return 'nothing';
+  if (head === 'newloc') return word === ':' ? 'location-kind' : 'nothing';
+  if (head && text(bracket - 2) === 'proc') return 'nothing';
+  const isInputHeading =
+    head !== '' && [bracket - 1, bracket - 2].some((at) => text(at) === 'input' && text(at - 1) === 'on');
+  if (isInputHeading) return word === ':' ? 'type' : 'nothing';
+  if (word === ':' && text(previous - 2) === '!') return 'type';
+  if (head === 'eval' && word === '(') return 'proc';
+  if (isAtItem && TEMPLATE_VERBS.has(head)) return 'field';
+  if (word === 'if' || word === 'while') return 'condition';
+  if (word === '=' || word === 'return') return text(previous - 2) === 'param' ? 'value' : 'assigned-value';
+  if (BEFORE_A_VALUE.has(word) || (word === 'in' && ['for', 'par'].includes(text(previous - 2))))
+    return 'value';
+  if (head === 'update') return word === 'from' || word === 'to' ? 'value' : 'update-word';
+  if (text(bracket) === '(' || text(bracket) === '[') return 'nothing';
+  return isName(word) && ['for', 'par', 'param', 'proc'].includes(text(previous - 1))
+    ? 'nothing'
+    : 'statement';
+}

@@ -1,0 +1,57 @@
+export type Snippet = readonly [label: string, body: string, detail: string];
+
+export const STATEMENTS: readonly Snippet[] = [
+  ['out', 'out($1)@$2', 'put a tuple'],
+  ['in', 'in($1)@$2', 'wait for a tuple and remove it'],
+  ['read', 'read($1)@$2', 'wait for a tuple and leave it'],
+  [
+    'update',
+    'update(${1:key}, !${2:n} from ${3:0} to ${4:$2 + 1})@$5',
+    'change the tuple with a key, atomically',
+  ],
+  ['eval', 'eval($1)@${2:self}', 'start a proc at a location'],
+  ['newloc', 'newloc(${1:name})', 'make a location'],
+  ['print', 'print($1)', 'write a line'],
+  ['assert', 'assert($1)', 'fail the run unless this holds'],
+  ['if', 'if $1 {\n\t$0\n}', 'choose by a condition or a probe'],
+  ['while', 'while $1 {\n\t$0\n}', 'repeat'],
+  ['for', 'for ${1:item} in ${2:items} {\n\t$0\n}', 'go through a list in order'],
+  ['par', 'par {\n\t$0\n}', 'start a process'],
+  ['par … in', 'par ${1:item} in ${2:items} {\n\t$0\n}', 'start a process for each element'],
+  ['nil', 'nil', 'end this process'],
+];
+
+export const ELSE: Snippet = ['else', 'else {\n\t$0\n}', 'the other way'];
+export const RETURN: Snippet = ['return', 'return', 'go back to the caller'];
+
+export const TRIGGERS: readonly Snippet[] = [
+  ['input', 'input(${1:line}) {\n\t$0\n}', 'a process for each input record'],
+  ['every', 'every(${1:1s}) {\n\t$0\n}', 'a process each period'],
+  ['end', 'end {\n\t$0\n}', 'a process when all else is done'],
+];
+
+export const DECLARATIONS: readonly Snippet[] = [
+  [
+    'newloc … service',
+    'newloc(${1:name}:service "./${2:module}.mjs")',
+    'a location served by a JavaScript module',
+  ],
+  ['param', 'param ${1:name} = $2', 'a constant that --set can override'],
+  ['proc', 'proc ${1:Name}($2) {\n\t$0\n}', 'a named process'],
+  [
+    'daemon proc',
+    'daemon proc ${1:Server}() {\n\tin(${2:!request})@self\n\t$0\n\t$1()\n}',
+    'a server that may be left waiting',
+  ],
+  ...TRIGGERS.map(([label, body, detail]): Snippet => [`on ${label}`, `on ${body}`, detail]),
+];
+
+export const PROBES: readonly Snippet[] = [
+  ['inp', 'inp($1)@$2', 'an in that gives up'],
+  ['readp', 'readp($1)@$2', 'a read that gives up'],
+];
+
+export const READALL: Snippet = ['readall', 'readall(${1:_})@$2', 'all matching tuples'];
+export const FORMAL: Snippet = ['!name', '!${1:name}', 'match anything and bind it'];
+export const WILDCARD_FIELD: Snippet = ['_', '_', 'match anything'];
+export const WITHIN: Snippet = ['within', 'within ${1:1s}', 'wait this long before giving up'];

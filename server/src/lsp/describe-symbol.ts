@@ -1,0 +1,125 @@
+import type { AstNode } from 'langium';
+import type { Analysis } from '../language/analysis.js';
+import * as ast from '../language/generated/ast.js';
+import { isTemplate, lineOf, serviceOf, startOf, verbOf } from '../language/nodes.js';
+import { headerText, sourceText } from '../language/source-text.js';
+import {
+  isSpoutInput,
+  type KlaimSymbol,
+  type LocationSymbol,
+  type VariableSymbol,
+} from '../language/symbols.js';
+import { tokenBefore } from '../language/syntax/tokens.js';
+import type { FunctionSignature } from '../model/functions.js';
+import { listed } from '../model/prose.js';
+import { codeBlock, inlineCode, paragraphs } from './markdown.js';
+
+const MOST_LINES = 8;
+
+export function describeFunction(name: string, { parameters, summary }: FunctionSignature): string {
+  return paragraphs(codeBlock(`${name}(${parameters.join(', ')})`), summary);
+}
+
+export function describeSymbol(symbol: KlaimSymbol, analysis: Analysis): string {
+  if (symbol.kind === 'variable') return describeVariable(symbol);
+  const comment = commentAbove(symbol.node, analysis);
+  const declaration = codeBlock([...comment, declarationText(symbol)].join('\n'));
+  if (symbol.kind === 'location') return paragraphs(declaration, ...locationFacts(symbol));
+  if (symbol.kind === 'param') {
+    const option = inlineCode(`--set ${symbol.name}=…`);
+    return paragraphs(
+      declaration,
+      `A constant, visible everywhere. ${option} ${symbol.node.value ? 'overrides it' : 'must give it, as text'}.`,
+    );
+  }
+  const role = symbol.node.daemon
+    ? 'A server. While it waits at the first `in`, `read` or probe in its text it is idle, which is no deadlock.'
+    : 'A named process. Its hashmap starts with its arguments alone.';
+  return paragraphs(
+    declaration,
+    role,
+    symbol.reads.length > 0 && `Called or evaluated on ${lines(symbol.reads)}.`,
+  );
+}
+
+export function declarationText(symbol: KlaimSymbol): string {
+  switch (symbol.kind) {
+    case 'location': {
+      const { kind, module } = symbol.node;
+      return `newloc(${symbol.name}:${kind?.text ?? 'sql'}${module ? ` ${sourceText(module)}` : ''})`;
+    }
+    case 'param':
+      return `param ${symbol.name}${symbol.node.value ? ` = ${sourceText(symbol.node.value)}` : ''}`;
+    case 'proc':
+      return headerText(symbol.node);
+    case 'variable':
+      return symbol.name;
+  }
+}
+
+function locationFacts({ node, reads }: LocationSymbol): (string | false)[] {
+  const nature = {
+    plain: 'A plain tuple space. It starts empty.',
+    'built-in': 'A location with the built-in service: for `<v>` it stores `<"v_0", "v_1", "v_2", "v_3">`.',
+    module:
+      'A location with a service module, which gets each tuple put here and returns the tuples to store.',
+  }[serviceOf(node) ?? 'plain'];
+  const accesses = reads.map(({ $container }) =>
+    ast.isPlace($container) ? $container.$container : undefined,
+  );
+  const puts = accesses.filter((access) => ast.isOut(access) || ast.isUpdate(access));
+  const takes = accesses.filter(isTemplate);
+  const uses = [
+    puts.length > 0 && `Put to on ${lines(puts)}.`,
+    takes.length > 0 && `Taken or read on ${lines(takes)}.`,
+  ];
+  return [nature, uses.filter(Boolean).join(' ')];
+}
+
+function describeVariable(symbol: VariableSymbol): string {
+  const { name, body, declaration, writes } = symbol;
+  const owner = ast.isProgram(body) ? 'the main process' : inlineCode(headerText(body));
+  const origin = isSpoutInput(symbol)
+    ? `It is the spout's input: ${inlineCode(`--set ${name}=…`)} gives it as text, and the editor asks for it.`
+    : `${bindingText(declaration.$container)} on line ${lineOf(declaration)}.`;
+  const again = writes.length > 1 && `Bound again on ${lines(writes.slice(1))}.`;
+  return paragraphs(
+    codeBlock(name),
+    `A variable in the hashmap of ${owner}.`,
+    [origin, again].filter(Boolean).join(' '),
+  );
+}
+
+function bindingText(binder: AstNode): string {
+  if (ast.isFormal(binder)) return `Bound by \`${verbOf(binder.$container)}\``;
+  if (ast.isParameter(binder))
+    return ast.isProc(binder.$container)
+      ? 'An argument, declared'
+      : "One of the input record's fields, named";
+  if (ast.isInputTrigger(binder)) return "The record's number, from 1, named";
+  if (ast.isNewloc(binder)) return 'A fresh location, made';
+  return ast.isAssignment(binder) ? 'Assigned' : 'Bound to each element of the list';
+}
+
+function lines(nodes: readonly AstNode[]): string {
+  const numbers = [...new Set(nodes.map(lineOf))].sort((a, b) => a - b).map(String);
+  const shown = numbers.length > MOST_LINES ? [...numbers.slice(0, MOST_LINES), 'more'] : numbers;
+  return `${numbers.length === 1 ? 'line' : 'lines'} ${listed(shown)}`;
+}
+
+/** The `//` lines straight above a declaration, unless they open the file and so speak of the whole program. */
+function commentAbove(node: AstNode, { syntax: { comments, tokens } }: Analysis): string[] {
+  const lineOfTokenBefore = tokens[tokenBefore(tokens, startOf(node))]?.endLine ?? 0;
+  const found: string[] = [];
+  for (
+    let index = tokenBefore(comments, startOf(node)), line = lineOf(node) - 1;
+    line > lineOfTokenBefore;
+    index--, line--
+  ) {
+    const comment = comments[index];
+    if (comment?.startLine !== line || !comment.image.startsWith('//')) break;
+    if (line === 1 && !ast.isProc(node)) return [];
+    found.push(comment.image);
+  }
+  return found.reverse();
+}

@@ -1,0 +1,113 @@
+import { AstUtils, type AstNode } from 'langium';
+import { CodeActionKind, type CodeAction, type Range } from 'vscode-languageserver-types';
+import * as ast from '../../language/generated/ast.js';
+import { isWildcard, serviceOf, WILDCARD } from '../../language/nodes.js';
+import type { Problem } from '../../language/problem.js';
+import { canBecomeFormal } from '../../language/resolve-names.js';
+import { sourceText } from '../../language/source-text.js';
+import type { KlaimSymbol } from '../../language/symbols.js';
+import { shortened } from '../../model/prose.js';
+import { toDiagnostic } from '../diagnostics.js';
+import { overlaps, type Source } from '../source.js';
+import { addNewlocFixes, moveUpFix } from './declaration-fixes.js';
+import { replace, StatementEditor, type Fix } from './edits.js';
+
+/** A selection over a whole file of mistakes gets fixes for the first few. */
+const MOST_PROBLEMS = 20;
+
+const SAMPLE_VALUES = new Map([
+  ['number', '0'],
+  ['boolean', 'true'],
+  ['list', '[]'],
+  ['record', '{}'],
+  ['location', 'self'],
+]);
+
+export function quickFixesIn(source: Source, range: Range): CodeAction[] {
+  const problems = source.analysis.problems
+    .filter((problem) => overlaps(problem.range, range))
+    .slice(0, MOST_PROBLEMS);
+  const actions = problems.flatMap((problem) =>
+    fixesFor(source, problem).map(({ title, edits, isPreferred }) => ({
+      title,
+      kind: CodeActionKind.QuickFix,
+      diagnostics: [toDiagnostic(problem)],
+      edit: { changes: { [source.document.uri]: edits } },
+      isPreferred,
+    })),
+  );
+  return [...new Map(actions.map((action) => [JSON.stringify(action.edit), action])).values()];
+}
+
+export function fixesFor(source: Source, { code, node, suggestion }: Problem): Fix[] {
+  if (!node) return [];
+  const symbol = source.analysis.symbols.of(node);
+  const nearName =
+    suggestion === undefined
+      ? []
+      : [{ title: `Change to '${suggestion}'`, edits: [replace(node, suggestion)], isPreferred: true }];
+  switch (code) {
+    case 'undeclared-location':
+    case 'unbound-variable':
+      if (!ast.isReference(node)) return [];
+      if (symbol?.kind === 'location' || symbol?.kind === 'param')
+        return canMoveUp(symbol, node) ? [moveUpFix(source, symbol, node)] : [];
+      return [
+        ...nearName,
+        ...(code === 'unbound-variable'
+          ? formalFix(node, !suggestion)
+          : addNewlocFixes(source, node, !suggestion)),
+      ];
+    case 'bad-call':
+      return nearName;
+    case 'input-first':
+      return ast.isTake(node) ? [matchingOutFix(source, node)] : [];
+    case 'unused':
+      return symbol ? [unusedFix(source, symbol)] : [];
+    default:
+      return [];
+  }
+}
+
+/** A param that uses itself cannot be helped by moving. */
+function canMoveUp({ node }: KlaimSymbol & { node: AstNode }, use: ast.Reference): boolean {
+  return !AstUtils.hasContainerOfType(use, (container) => container === node);
+}
+
+function formalFix(reference: ast.Reference, isPreferred: boolean): Fix[] {
+  const { text } = reference;
+  return canBecomeFormal(reference)
+    ? [{ title: `Bind it: !${text}`, edits: [replace(reference, `!${text}`)], isPreferred }]
+    : [];
+}
+
+function matchingOutFix(source: Source, take: ast.Take): Fix {
+  const sample = (field: ast.Field): string => {
+    if (ast.isFormal(field))
+      return SAMPLE_VALUES.get(field.type?.text ?? '') ?? `"${field.name?.text ?? ''}"`;
+    return isWildcard(field) ? 'null' : sourceText(field);
+  };
+  const location = source.analysis.symbols.locationAt(take.place);
+  const fields = location && serviceOf(location.node) === 'built-in' ? ['"value"'] : take.fields.map(sample);
+  const out = `out(${fields.join(', ')})@${sourceText(take.place)}`;
+  return {
+    title: `Insert ${shortened(out, 60)}`,
+    edits: [new StatementEditor(source).insertBefore(take, [out])],
+    isPreferred: true,
+  };
+}
+
+function unusedFix(source: Source, symbol: KlaimSymbol): Fix {
+  const editor = new StatementEditor(source);
+  if (symbol.kind !== 'variable')
+    return { title: `Remove the ${symbol.kind} '${symbol.name}'`, edits: [editor.remove(symbol.node)] };
+  const edits = symbol.writes.map((name) => {
+    const binder = name.$container;
+    if (ast.isNewloc(binder)) return editor.remove(binder);
+    return replace(ast.isFormal(binder) && !binder.type ? binder : name, WILDCARD);
+  });
+  const title = ast.isNewloc(symbol.declaration.$container)
+    ? `Remove the location '${symbol.name}'`
+    : `Replace '${symbol.name}' with _`;
+  return { title, edits };
+}

@@ -1,0 +1,17 @@
+import type { Analysis } from '../language/analysis.js';
+import * as ast from '../language/generated/ast.js';
+import { isError } from '../language/problem.js';
+import { isSpoutInput } from '../language/symbols.js';
+import type { Needs } from '../model/protocol.js';
+
+export function needsOf({ program, symbols, problems }: Analysis): Needs {
+  const error = problems.find(isError);
+  const settings = symbols.all.filter((symbol) =>
+    symbol.kind === 'param' ? !symbol.node.value : isSpoutInput(symbol),
+  );
+  return {
+    firstError: error && { line: error.range.start.line + 1, message: error.message },
+    settings: settings.map(({ name }) => name),
+    inputs: [...new Set(program.elements.filter(ast.isInputTrigger).map(({ source }) => source?.text ?? ''))],
+  };
+}

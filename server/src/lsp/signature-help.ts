@@ -1,0 +1,110 @@
+import type { Position, SignatureHelp } from 'vscode-languageserver-types';
+import { parameterNames } from '../language/checks/calls.js';
+import { isClosing, isOpening, openBracket, tokenBefore } from '../language/syntax/tokens.js';
+import { FUNCTIONS } from '../model/functions.js';
+import type { Source } from './source.js';
+
+interface Form {
+  readonly parameters: readonly string[];
+  readonly after?: string;
+  readonly summary?: string;
+}
+
+const TEMPLATE = 'A field is a value to match, `!x` or `!x:type` to bind, or `_`.';
+
+const OPERATIONS = new Map<string, Form>([
+  ['out', { parameters: ['value, …'], after: '@location', summary: 'Adds a tuple.' }],
+  [
+    'in',
+    {
+      parameters: ['field, …'],
+      after: '@location',
+      summary: `Waits for a matching tuple and removes it. ${TEMPLATE}`,
+    },
+  ],
+  [
+    'read',
+    {
+      parameters: ['field, …'],
+      after: '@location',
+      summary: `Waits for a matching tuple and leaves it. ${TEMPLATE}`,
+    },
+  ],
+  [
+    'inp',
+    {
+      parameters: ['field, …'],
+      after: '@location within time',
+      summary: `An \`in\` that gives up. ${TEMPLATE}`,
+    },
+  ],
+  [
+    'readp',
+    {
+      parameters: ['field, …'],
+      after: '@location within time',
+      summary: `A \`read\` that gives up. ${TEMPLATE}`,
+    },
+  ],
+  [
+    'readall',
+    {
+      parameters: ['field, …'],
+      after: '@location',
+      summary: 'All matching tuples, oldest first. A field is a value or `_`.',
+    },
+  ],
+  [
+    'update',
+    {
+      parameters: ['key, …, !x from first to next, …'],
+      after: '@location',
+      summary: 'Replaces the tuple with this key, in one step.',
+    },
+  ],
+  [
+    'eval',
+    {
+      parameters: ['Proc(…)'],
+      after: '@location',
+      summary: 'Starts a proc with that location as its `self`.',
+    },
+  ],
+  ['print', { parameters: ['value, …'], summary: 'Writes one line, the values separated by a space.' }],
+  ['assert', { parameters: ['condition', 'why'], summary: 'Fails the run unless the condition is true.' }],
+]);
+
+/** Works on the tokens, since the call being typed rarely parses. */
+export function signatureAt(
+  { tokens, document, analysis }: Source,
+  position: Position,
+): SignatureHelp | undefined {
+  let last = tokenBefore(tokens, document.offsetAt(position));
+  for (let open; (open = openBracket(tokens, last)) >= 0; last = open - 1) {
+    const name = tokens[open - 1]?.image ?? '';
+    const parameters = parameterNames(name, analysis.symbols);
+    const form = parameters ? { parameters, summary: FUNCTIONS.get(name)?.summary } : OPERATIONS.get(name);
+    if (tokens[open]?.image !== '(' || !form) continue;
+
+    let [depth, commas] = [0, 0];
+    for (const token of tokens.slice(open + 1, last + 1)) {
+      depth += Number(isOpening(token)) - Number(isClosing(token));
+      if (depth === 0 && token.image === ',') commas++;
+    }
+    return tokens[open - 2]?.image === 'proc' ? undefined : helpFor(name, form, commas);
+  }
+  return undefined;
+}
+
+function helpFor(name: string, { parameters, after = '', summary }: Form, commas: number): SignatureHelp {
+  let offset = name.length + 1;
+  const spans = parameters.map(({ length }): { label: [number, number] } => ({
+    label: [offset, (offset += length + 2) - 2],
+  }));
+  const documentation = summary === undefined ? undefined : { kind: 'markdown' as const, value: summary };
+  return {
+    signatures: [{ label: `${name}(${parameters.join(', ')})${after}`, documentation, parameters: spans }],
+    activeSignature: 0,
+    activeParameter: parameters[0]?.endsWith(', …') ? 0 : commas,
+  };
+}
