@@ -1,0 +1,15 @@
+import { CodeLens, languages, Range, type Command, type Disposable } from 'vscode';
+import { DEBUG_COMMAND, LANGUAGE_ID, RUN_COMMAND } from './ids.js';
+
+const PROGRAM_ACTIONS: readonly Command[] = [
+  { command: RUN_COMMAND, title: '$(play) Run', tooltip: 'Run this program' },
+  { command: DEBUG_COMMAND, title: '$(debug-alt) Debug', tooltip: 'Debug this program' },
+];
+
+export function registerCodeLenses(): Disposable {
+  const top = new Range(0, 0, 0, 0);
+  return languages.registerCodeLensProvider(LANGUAGE_ID, {
+    provideCodeLenses: ({ uri }) =>
+      PROGRAM_ACTIONS.map((action) => new CodeLens(top, { ...action, arguments: [uri] })),
+  });
+}

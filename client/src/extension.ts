@@ -1,0 +1,25 @@
+import type { ExtensionContext } from 'vscode';
+import { registerCodeLenses } from './code-lenses.js';
+import { registerCommands } from './commands.js';
+import { registerDebugAdapter } from './debug-adapter.js';
+import { LanguageServer } from './language-server.js';
+import { registerLaunchResolver } from './launch/launch-resolver.js';
+import { Questions } from './launch/questions.js';
+
+let server: LanguageServer | undefined;
+
+export async function activate(context: ExtensionContext): Promise<void> {
+  const klaimScript = context.asAbsolutePath('dist/klaim.cjs');
+  server = new LanguageServer(klaimScript);
+  context.subscriptions.push(
+    registerCommands(),
+    registerCodeLenses(),
+    registerDebugAdapter(klaimScript),
+    registerLaunchResolver(server, new Questions(context.workspaceState)),
+  );
+  await server.start();
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}

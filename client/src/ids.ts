@@ -1,0 +1,7 @@
+// The names under which package.json declares the extension's contributions.
+
+export const LANGUAGE_ID = 'klaim';
+export const DEBUG_TYPE = 'klaim';
+export const SETTINGS_SECTION = 'klaim';
+export const RUN_COMMAND = 'klaim.run';
+export const DEBUG_COMMAND = 'klaim.debug';

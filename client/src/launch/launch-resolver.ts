@@ -1,0 +1,99 @@
+import { dirname, resolve } from 'node:path';
+import {
+  debug,
+  Uri,
+  window,
+  workspace,
+  type DebugConfigurationProvider,
+  type Disposable,
+  type TextDocument,
+  type WorkspaceFolder,
+} from 'vscode';
+import type { LaunchFields } from '../../../server/src/model/protocol.js';
+import { DEBUG_TYPE, LANGUAGE_ID } from '../ids.js';
+import type { LanguageServer } from '../language-server.js';
+import { plainMessage } from '../plain-message.js';
+import { fallbackFolder, isUri, programName, requireCurrentProgram } from '../programs.js';
+import { requireTrust } from '../trust.js';
+import { DEFAULT_NAME, defaultLaunch, type LaunchConfiguration } from './launch-configuration.js';
+import type { Questions } from './questions.js';
+import { showFirstError } from './show-first-error.js';
+
+export function registerLaunchResolver(server: LanguageServer, questions: Questions): Disposable {
+  return debug.registerDebugConfigurationProvider(DEBUG_TYPE, new LaunchResolver(server, questions));
+}
+
+/** Completes a launch, in two steps. Returning undefined from either cancels it quietly. */
+class LaunchResolver implements DebugConfigurationProvider {
+  constructor(
+    private readonly server: LanguageServer,
+    private readonly questions: Questions,
+  ) {}
+
+  /** Chooses the program. F5 without a launch.json arrives here with no fields. */
+  resolveDebugConfiguration(
+    _folder: WorkspaceFolder | undefined,
+    launch: LaunchConfiguration,
+  ): LaunchConfiguration | undefined {
+    if (!requireTrust()) return undefined;
+    // VS Code cannot substitute `${file}` for an untitled buffer.
+    if (launch.program && launch.program !== '${file}') return launch;
+    const program = requireCurrentProgram();
+    return program && { ...defaultLaunch(program), ...launch, program: program.toString() };
+  }
+
+  /** Adds whatever must stay text, now that substitution is over: names, the source and the answers. */
+  async resolveDebugConfigurationWithSubstitutedVariables(
+    folder: WorkspaceFolder | undefined,
+    launch: LaunchConfiguration,
+  ): Promise<LaunchConfiguration | undefined> {
+    if (launch.text !== undefined) return launch;
+    const document = await openProgram(launch.program ?? '', folder);
+    if (!document) return undefined;
+
+    const located: LaunchConfiguration = {
+      internalConsoleOptions: 'openOnSessionStart',
+      ...launch,
+      name: launch.name === DEFAULT_NAME ? programName(document.uri) : launch.name,
+      ...sourceFields(document, launch.cwd, folder),
+    };
+    // The server knows only sKLAIM documents. For any other file the adapter says what is missing.
+    if (document.languageId !== LANGUAGE_ID) return located;
+
+    const needs = await this.server.needs(document);
+    if (needs.firstError) {
+      await showFirstError(document, needs.firstError);
+      return undefined;
+    }
+    const answers = await this.questions.askForMissing(document.uri, needs, located);
+    return answers && { ...located, ...answers };
+  }
+}
+
+async function openProgram(
+  program: string,
+  folder: WorkspaceFolder | undefined,
+): Promise<TextDocument | undefined> {
+  const uri = isUri(program) ? Uri.parse(program) : Uri.file(resolve(fallbackFolder(folder), program));
+  try {
+    return await workspace.openTextDocument(uri);
+  } catch {
+    void window.showErrorMessage(plainMessage(`Cannot open ${program}. Check "program" in launch.json.`));
+    return undefined;
+  }
+}
+
+/** A saved file goes by path alone, so that a restart reads it afresh. */
+function sourceFields(
+  document: TextDocument,
+  cwd: string | undefined,
+  folder: WorkspaceFolder | undefined,
+): LaunchFields {
+  const { uri } = document;
+  const onDisk = uri.scheme === 'file';
+  return {
+    program: onDisk ? uri.fsPath : uri.toString(),
+    text: onDisk && !document.isDirty ? undefined : document.getText(),
+    cwd: onDisk && !cwd ? dirname(uri.fsPath) : resolve(fallbackFolder(folder), cwd ?? ''),
+  };
+}

@@ -1,0 +1,4 @@
+/** Notifications and prompts turn `[text](command:…)` into a link, which a zero-width space prevents. */
+export function plainMessage(text: string): string {
+  return text.replaceAll('](', ']\u200B(');
+}

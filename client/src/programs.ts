@@ -1,0 +1,30 @@
+import { homedir } from 'node:os';
+import { posix } from 'node:path';
+import { window, workspace, type Uri, type WorkspaceFolder } from 'vscode';
+import { LANGUAGE_ID } from './ids.js';
+
+/** The program in the active editor, or else the only one in sight. If there is none, tells the user. */
+export function requireCurrentProgram(): Uri | undefined {
+  const active = window.activeTextEditor?.document;
+  if (active?.languageId === LANGUAGE_ID) return active.uri;
+  const visible = new Set(window.visibleTextEditors.map(({ document }) => document));
+  const [only, another] = [...visible].filter(({ languageId }) => languageId === LANGUAGE_ID);
+  if (only && !another) return only.uri;
+  void window.showErrorMessage('Open the sKLAIM program in the active editor first.');
+  return undefined;
+}
+
+export function programName(program: Uri): string {
+  return posix.basename(program.path);
+}
+
+/** The folder on disk that stands in for a program's own, where it has none. */
+export function fallbackFolder(folder: WorkspaceFolder | undefined): string {
+  const uri = (folder ?? workspace.workspaceFolders?.[0])?.uri;
+  return uri?.scheme === 'file' ? uri.fsPath : homedir();
+}
+
+/** Whether the text is a URI and not a path. A scheme of one letter is a Windows drive. */
+export function isUri(text: string): boolean {
+  return /^[a-z][a-z\d+.-]+:/i.test(text);
+}

@@ -1,0 +1,117 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { describe, expect, test } from 'vitest';
+import oniguruma from 'vscode-oniguruma';
+import textmate from 'vscode-textmate';
+import manifest from '../../package.json' with { type: 'json' };
+import { RESERVED_WORDS } from '../../server/src/language/syntax/tokens.js';
+import { FUNCTIONS } from '../../server/src/model/functions.js';
+
+await oniguruma.loadWASM(
+  readFileSync(createRequire(import.meta.url).resolve('vscode-oniguruma/release/onig.wasm')),
+);
+const { grammars } = manifest.contributes;
+const registry = new textmate.Registry({
+  onigLib: Promise.resolve(oniguruma),
+  loadGrammar: async (scopeName) => {
+    const path = grammars.find((grammar) => grammar.scopeName === scopeName)?.path;
+    const emptyMarkdown = JSON.stringify({ scopeName, patterns: [] });
+    return textmate.parseRawGrammar(path ? readFileSync(path, 'utf8') : emptyMarkdown, 'grammar.json');
+  },
+  getInjections: (host) =>
+    grammars.filter(({ injectTo }) => injectTo?.includes(host)).map(({ scopeName }) => scopeName),
+});
+
+/** The innermost scope of each token with this text. */
+async function scopesOf(word, source, scopeName = 'source.klaim') {
+  const grammar = await registry.loadGrammar(scopeName);
+  let state = textmate.INITIAL;
+  return source.split('\n').flatMap((line) => {
+    const { tokens, ruleStack } = grammar.tokenizeLine(line, state);
+    state = ruleStack;
+    return tokens
+      .filter(({ startIndex, endIndex }) => line.slice(startIndex, endIndex) === word)
+      .map(({ scopes }) => scopes.at(-1).replace(/\.klaim$/, ''));
+  });
+}
+
+const NAME = 'variable.other';
+const OPERATION = 'keyword.other.operation';
+const UPDATE = 'keyword.other.update';
+const FORMAL = 'variable.other.formal';
+const TRIGGER = 'keyword.control.trigger';
+const LOCATION = 'entity.name.namespace';
+
+describe('the grammar', () => {
+  test.each([
+    ['input1', 'input1 = 1', [NAME]],
+    ['outer', 'outer = 1', [NAME]],
+    ['inéz', 'inéz = 1', [NAME]],
+    ['in\u0301', 'in\u0301 = 1', [NAME]],
+    ['æin', 'æin = 1', [NAME]],
+    ['køen', 'newloc(køen) out(1)@køen', [LOCATION, LOCATION]],
+    ['self', 'out(self)@self', ['variable.language', 'variable.language']],
+    ['in', 'for x in xs { in(x)@a }', ['keyword.control', OPERATION]],
+    ['y', 'in(!y)@a print(x != y)', [FORMAL, NAME]],
+    ['_', 'in(_)@a', ['variable.language']],
+    ['sql', 'newloc(a:sql) sql = {a: sql}', ['support.type', NAME, NAME]],
+    ['number', 'in(!n:number)@a number = c ? 1 : number', ['support.type', NAME, NAME]],
+    ['number', 'on input(a, number:number) {}', ['variable.parameter', 'support.type']],
+    ['end', 'on end { end = 1 }', [TRIGGER, NAME]],
+    ['every', 'on every(1s) { every = 1 }', [TRIGGER, NAME]],
+    ['input', 'on input orders(a) { input = 1 }', [TRIGGER, NAME]],
+    ['at', 'on input(a) at n { print(a) at = 1 }', [TRIGGER, NAME]],
+    ['from', 'in(!from, !to)@edges print(from)', [FORMAL, NAME]],
+    ['from', 'update(k, !from from from to 1)@a', [FORMAL, UPDATE, NAME]],
+    ['to', 'update(k, !to from to to to + 1)@a', [FORMAL, NAME, UPDATE, NAME]],
+    [
+      'to',
+      'update(!n from max(to, (1)) + to to n, !m from not to to m)@a',
+      [NAME, NAME, UPDATE, NAME, UPDATE],
+    ],
+    ['to', 'update(!n from ""\n  to n)@a', [UPDATE]],
+    ['to', 'update(!n from 0)@a\nto = 1', [NAME]],
+    ['top', 'top = top(rows, 1, 0)', [NAME, 'support.function']],
+    ['Ærø', 'proc Ærø(a) { Ærø(a) }', ['entity.name.function', 'entity.name.function']],
+    ['1.5e3', 'x = 1.5e3', ['constant.numeric']],
+    ['.', 'x = 1. y = 2', ['punctuation.terminator']],
+    ['ms', 'x = 500ms', ['keyword.other.unit']],
+    ['out', 'print(“out”, ”out”)', ['string.quoted.other.curly', 'string.quoted.other.curly']],
+    ['“ // ”', 'print("“ // ”")', ['string.quoted.double']],
+    ['\\u0041', 'print("\\u0041")', ['constant.character.escape']],
+    ['\\q', 'print("\\q")', ['invalid.illegal.escape']],
+    ['out', 'print("unclosed\nout(1)@a', [OPERATION]],
+    ['out', '/*\nout\n*/ out(1)@a // out', ['comment.block', OPERATION]],
+  ])('knows %s in %j', async (word, source, expected) => {
+    expect(await scopesOf(word, source)).toEqual(expected);
+  });
+
+  test.each([...RESERVED_WORDS])('marks the reserved word %s', async (word) => {
+    expect(await scopesOf(word, word)).toEqual([
+      expect.stringMatching(/^(keyword|storage|constant|variable\.language)/),
+    ]);
+  });
+
+  test.each([...FUNCTIONS.keys()])('marks the function %s', async (name) => {
+    expect(await scopesOf(name, `${name}(1)`)).toEqual(['support.function']);
+  });
+});
+
+describe('in Markdown', () => {
+  const outs = (markdown) => scopesOf('out', markdown, 'text.html.markdown');
+
+  test.each(['```', '~~~~'])(
+    'a klaim block fenced by %s is highlighted, and nothing after it',
+    async (fence) => {
+      expect(await outs(`${fence}klaim\nout(1)@a\n\nout(2)@a /* unclosed\n${fence}\nout`)).toEqual([
+        OPERATION,
+        OPERATION,
+        'text.html.markdown',
+      ]);
+    },
+  );
+
+  test('a block in another language is left alone', async () => {
+    expect(await outs('```klaimed\nout\n```')).toEqual(['text.html.markdown']);
+  });
+});
