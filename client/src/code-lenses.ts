@@ -1,9 +1,10 @@
 import { CodeLens, languages, Range, type Command, type Disposable } from 'vscode';
 import { DEBUG_COMMAND, LANGUAGE_ID, RUN_COMMAND } from './ids.js';
 
+// A plain space after an icon would be dropped.
 const PROGRAM_ACTIONS: readonly Command[] = [
-  { command: RUN_COMMAND, title: '$(play) Run', tooltip: 'Run this program' },
-  { command: DEBUG_COMMAND, title: '$(debug-alt) Debug', tooltip: 'Debug this program' },
+  { command: RUN_COMMAND, title: '$(play)\u00A0Run', tooltip: 'Run this program' },
+  { command: DEBUG_COMMAND, title: '$(debug-alt)\u00A0Debug', tooltip: 'Debug this program' },
 ];
 
 export function registerCodeLenses(): Disposable {

@@ -62,7 +62,7 @@ class LaunchResolver implements DebugConfigurationProvider {
 
     const needs = await this.server.needs(document);
     if (needs.firstError) {
-      await showFirstError(document, needs.firstError);
+      await showFirstError(document, needs.firstError.line);
       return undefined;
     }
     const answers = await this.questions.askForMissing(document.uri, needs, located);
