@@ -1,0 +1,103 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { chromium, type Browser } from 'playwright-core';
+import type { Host } from './host.js';
+import type { Sandbox } from './sandbox.js';
+
+const SERVER_FLAGS = ['--disable-telemetry', '--disable-update-check', '--disable-proxy'];
+const BROWSER_FLAGS = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
+/** VS Code's own workbench and extension host, served on loopback to a headless Chromium. */
+export function codeServer(entry: string, browserPath: string): Host {
+  return {
+    async open(sandbox, vsix) {
+      const { args, env } = configure(entry, sandbox);
+      execFileSync(process.execPath, [...args, '--install-extension', vsix], { env, stdio: 'pipe' });
+      const { page, visit, close } = await logIn(entry, browserPath, sandbox);
+      await visit({});
+      return { page, close };
+    },
+
+    async runSuite(sandbox, extension, suite) {
+      const { page, visit, close } = await logIn(entry, browserPath, sandbox);
+      try {
+        await page.exposeFunction('codeAutomationLog', () => {});
+        await page.addInitScript('window.codeAutomationExit = () => (window.suiteEnded = true)');
+        await visit({ extensionDevelopmentPath: extension, extensionTestsPath: suite });
+        await page.waitForFunction('window.suiteEnded', undefined, { polling: 200, timeout: 170_000 });
+      } finally {
+        await close();
+      }
+    },
+  };
+}
+
+function configure(entry: string, sandbox: Sandbox) {
+  const password = randomUUID();
+  const config = join(sandbox.root, 'code-server.yaml');
+  writeFileSync(config, `bind-addr: 127.0.0.1:0\nauth: password\npassword: ${password}\n`);
+  return {
+    password,
+    args: [entry, `--config=${config}`, ...sandbox.args],
+    // With an empty PATH the tests also show that the extension needs no Node of the user's.
+    env: { HOME: sandbox.root, PATH: join(sandbox.root, 'empty'), EXTENSIONS_GALLERY: '{}' },
+  };
+}
+
+async function serve(entry: string, sandbox: Sandbox) {
+  const { password, args, env } = configure(entry, sandbox);
+  // A process group of its own lets the extension host and its children be ended with it.
+  const server = spawn(process.execPath, [...args, ...SERVER_FLAGS], { env, detached: true });
+  const exited = once(server, 'exit');
+  let log = '';
+  server.stderr.on('data', (chunk) => (log += chunk));
+  const origin = await new Promise<string>((resolve, reject) => {
+    server.stdout.on('data', (chunk) => {
+      const address = /listening on (http:\/\/127\.0\.0\.1:\d+)\//.exec((log += chunk))?.[1];
+      if (address) resolve(address);
+    });
+    exited.then(() => reject(new Error(`code-server ended early:\n${log}`)), reject);
+  });
+  const stop = async () => {
+    process.kill(-server.pid!, 'SIGKILL');
+    await exited;
+  };
+  return { origin, password, stop };
+}
+
+async function logIn(entry: string, executablePath: string, sandbox: Sandbox) {
+  const { origin, password, stop } = await serve(entry, sandbox);
+  let browser: Browser | undefined;
+  const close = async () => {
+    await browser?.close();
+    await stop();
+  };
+  try {
+    browser = await chromium.launch({ executablePath, args: BROWSER_FLAGS });
+    const page = await browser.newPage({
+      locale: 'en-US',
+      permissions: ['clipboard-read', 'clipboard-write'],
+    });
+    await page.request.post(`${origin}/login`, { form: { password }, maxRedirects: 0 });
+    const visit = (paths: Record<string, string>) => {
+      const remote = origin.replace('http', 'vscode-remote');
+      const payload = JSON.stringify(Object.entries(paths).map(([name, path]) => [name, remote + path]));
+      return page.goto(`${origin}/?${new URLSearchParams({ folder: sandbox.workspace, payload })}`);
+    };
+    return { page, visit, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
