@@ -54,10 +54,10 @@ afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
 test('npm start is all that a fresh clone needs, and it installs only once', () => {
   const first = shell('npm start', clone);
-  expect(first).toContain('Installing');
+  expect(first).toMatch(/Installing.*added \d+ packages/s);
   expect(first).toContain('SERVICEbolt(y, s1)');
   expect(first).toContain('Storm_3');
-  expect(first).not.toMatch(/EBADENGINE|npm warn deprecated/i);
+  expect(first).not.toMatch(/npm warn/i);
   expect(shell('git status --porcelain', clone)).toBe('');
   expect(shell('npm start', clone)).not.toContain('Installing');
 });
