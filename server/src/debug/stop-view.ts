@@ -2,8 +2,7 @@ import { Handles } from '@vscode/debugadapter';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { UsageError } from '../model/errors.js';
 import type { Process } from '../model/process.js';
-import type { Scope } from '../model/topology.js';
-import { scopeName } from '../runtime/descriptions.js';
+import { frameName } from '../runtime/descriptions.js';
 import { locationNames } from '../runtime/result.js';
 import type { Run } from '../runtime/run.js';
 import type { Stop } from './debuggee.js';
@@ -60,7 +59,7 @@ export class StopView {
     const { program } = this.run;
     const stackFrames = frames.slice(start).map((frame) => {
       const { label, span, scope } = program.component(frame.at);
-      const owner = scopeName(program.topology.scopes[scope] as Scope, program.variablesOf(frame));
+      const owner = frameName(program, frame);
       return {
         id: this.frames.create(frame),
         name: scope === 0 ? label : `${label} in ${owner}`,

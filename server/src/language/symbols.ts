@@ -27,6 +27,7 @@ export class SymbolTable {
   /** Params and top-level locations, which share one set of names with variables. */
   readonly globals = new Map<string, LocationSymbol | ParamSymbol>();
   readonly procs = new Map<string, ProcSymbol>();
+  readonly declaredTwice = new Set<KlaimSymbol>();
   private readonly byNode = new Map<AstNode, KlaimSymbol>();
 
   of(node: AstNode | undefined): KlaimSymbol | undefined {
@@ -87,6 +88,7 @@ export function declareGlobals(program: ast.Program, table: SymbolTable): Proble
     const { name } = node;
     const earlier = (ast.isProc(node) ? table.procs : table.globals).get(name.text);
     if (earlier) {
+      table.declaredTwice.add(earlier);
       problems.push(alreadyTaken(name, `a ${earlier.kind}`, earlier.declaration));
     } else if (ast.isProc(node)) {
       if (FUNCTIONS.has(name.text)) {

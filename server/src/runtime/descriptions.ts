@@ -22,7 +22,9 @@ export function processName(program: Program, process: Process): string {
 
   const { operation, span } = program.component(process.identity.origin);
   const variables = program.variablesOf(outermost);
-  const scope = program.topology.scopes[program.component(outermost.at).scope] as Scope;
+  // A `par` whose block is a call is better known by that proc.
+  if (operation.kind === 'par' && process.stack && operation.body === outermost.at)
+    return calledProcName(program, process);
   if (
     operation.kind === 'par' &&
     program.component(process.identity.origin).scope === program.component(outermost.at).scope
@@ -32,11 +34,26 @@ export function processName(program: Program, process: Process): string {
       ? `par on line ${span.line}`
       : `par ${operation.variable} = ${preview(element, SHORT)}`;
   }
-  return scopeName(scope, variables);
+  return frameName(program, outermost);
+}
+
+/** The outermost proc that a process is in. */
+function calledProcName(program: Program, process: Process): string {
+  let callee: Pick<Process, 'at' | 'variables'> = process;
+  for (let frame = process.stack; frame?.caller; frame = frame.caller)
+    callee = { at: frame.call, variables: frame.variables };
+  return frameName(program, callee);
+}
+
+export function frameName(program: Program, frame: Pick<Process, 'at' | 'variables'>): string {
+  return scopeName(
+    program.topology.scopes[program.component(frame.at).scope] as Scope,
+    program.variablesOf(frame),
+  );
 }
 
 /** A proc with the present values of its arguments, or a trigger's heading. */
-export function scopeName({ kind, name, parameters }: Scope, variables: ReadonlyMap<string, Value>): string {
+function scopeName({ kind, name, parameters }: Scope, variables: ReadonlyMap<string, Value>): string {
   if (kind !== 'proc') return name;
   return `${name}(${parameters.map((parameter) => (parameter === null ? '_' : preview(variables.get(parameter) ?? null, SHORT))).join(', ')})`;
 }

@@ -1,13 +1,12 @@
 import { counted } from '../model/prose.js';
 import type { Process } from '../model/process.js';
-import type { Scope } from '../model/topology.js';
 import type { Tuple } from '../model/values.js';
 import type { Store } from '../store/store.js';
 import {
   fieldsAt,
   holdingsText,
   processName,
-  scopeName,
+  frameName,
   variablesText,
   waitingText,
 } from './descriptions.js';
@@ -44,14 +43,15 @@ export function errorContext(program: Program, process: Process): string[] {
   const lines: string[] = [];
   let callee: Pick<Process, 'at' | 'variables'> = process;
   for (let frame = process.stack; frame && lines.length < CALLERS_SHOWN; frame = frame.caller) {
-    const scope = program.topology.scopes[program.component(callee.at).scope] as Scope;
-    lines.push(
-      `in ${scopeName(scope, program.variablesOf(callee))}, called on line ${program.component(frame.call).span.line}`,
-    );
+    lines.push(`in ${frameName(program, callee)}, called on line ${program.component(frame.call).span.line}`);
     callee = { at: frame.call, variables: frame.variables };
   }
   const hidden = (process.stack?.depth ?? 0) - lines.length;
   if (hidden > 0) lines.push(`in ${counted(hidden, 'more call')}`);
   const variables = variablesText(program.variablesOf(process));
-  return [...lines, `in ${processName(program, process)}`, ...(variables ? [`with ${variables}`] : [])];
+  return [
+    ...lines,
+    `process: ${processName(program, process)}`,
+    ...(variables ? [`variables: ${variables}`] : []),
+  ];
 }

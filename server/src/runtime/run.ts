@@ -1,4 +1,3 @@
-import { getHeapStatistics } from 'node:v8';
 import { Random } from '../collections/random.js';
 import type { Clock } from '../engine/contracts.js';
 import { withCommas } from '../model/limits.js';
@@ -9,6 +8,7 @@ import { Faults, type PlannedFailure } from './faults.js';
 import { InputFeed } from './input/feed.js';
 import { InputError } from './input/input-error.js';
 import type { RecordSource } from './input/source.js';
+import { memoryShortage } from './memory.js';
 import { Phases } from './phases.js';
 import type { Program } from './program.js';
 import { RootQueue } from './root-queue.js';
@@ -46,8 +46,6 @@ export const REAL_CLOCK: Clock = { now: () => performance.timeOrigin + performan
 /** How long a run computes before it lets output, signals and services through. */
 export const TIME_SLICE_MS = 20;
 const MOVES_BETWEEN_CLOCK_READS = 128;
-/** Past this share of the heap, Node.js would soon end the process with a dump of its own. */
-const FULL_HEAP = 0.85;
 
 /** One run of a program on the embedded engine: the parts wired together, and its outcome. */
 export class Run {
@@ -173,10 +171,8 @@ export class Run {
   }
 
   checkMemory(): void {
-    const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
-    if (used < limit * FULL_HEAP) return;
-    const reason = `Stopped at the memory limit of ${withCommas(Math.round(limit / 2 ** 20))} MB. NODE_OPTIONS=--max-old-space-size=MB raises it.`;
-    this.stop({ status: 'limit', reason });
+    const reason = memoryShortage();
+    if (reason) this.stop({ status: 'limit', reason });
   }
 
   private stopWith(error: unknown): void {

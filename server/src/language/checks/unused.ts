@@ -6,7 +6,7 @@ import type { KlaimSymbol } from '../symbols.js';
 
 export function* namesShouldBeUsed({ symbols }: ResolvedProgram): Iterable<Problem> {
   for (const symbol of symbols.all) {
-    if (isUsed(symbol)) continue;
+    if (isUsed(symbol) || symbols.declaredTwice.has(symbol)) continue;
     const advice = symbol.kind === 'variable' ? "Write '_' instead, or remove it." : 'You can remove it.';
     yield problemAt(
       symbol.declaration,

@@ -114,7 +114,7 @@ function explainLoneName(at: number, tokens: readonly IToken[]): Explanation {
   if (after?.image === '[')
     return [at, `Values cannot be changed in place. Give '${word}' a whole new value.`];
   if (after && '+-*/%'.includes(after.image) && (then?.image === '=' || then?.image === after.image)) {
-    return [at, `Write the assignment in full: ${word} = ${word} ${after.image} ….`];
+    return [at, `Write the assignment in full, as in '${word} = ${word} ${after.image} 1'.`];
   }
   if (RESERVED_WORDS.has(word.toLowerCase())) return [at, `Write '${word.toLowerCase()}' in lower case.`];
   return [

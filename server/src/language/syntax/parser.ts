@@ -6,8 +6,11 @@ import {
 } from 'chevrotain';
 import {
   createParser,
+  GrammarAST,
   LangiumParser,
   type AstNode,
+  type CompositeCstNode,
+  type CstNode,
   type LangiumCoreServices,
   type ParseResult,
 } from 'langium';
@@ -15,9 +18,10 @@ import { inMegabytes, LIMITS } from '../../model/limits.js';
 import type { Problem } from '../problem.js';
 import type { Failure } from './failure.js';
 import type { KlaimLexer } from './lexer.js';
+import { internalsOf, ruleName } from './parser-internals.js';
 import { resumePoint } from './recovery.js';
 import { nestingProblem, syntaxProblems } from './syntax-problems.js';
-import { DECLARATION_WORDS } from './tokens.js';
+import { DECLARATION_WORDS, endOfItem } from './tokens.js';
 
 export interface ParsedText<Root = AstNode> extends ParseResult<Root> {
   readonly tokens: readonly IToken[];
@@ -26,21 +30,22 @@ export interface ParsedText<Root = AstNode> extends ParseResult<Root> {
   readonly problems: readonly Problem[];
 }
 
-/** The parts of Chevrotain's parser that recovery needs and Langium's wrapper does not expose. */
-interface TokenCursor {
-  currIdx: number;
-  getCurrRuleFullName(): string;
-}
-
 /** Past this many, the text is probably not a program at all. */
 const MAX_FAILURES = 100;
+/** Each rule costs some twenty stack frames, so parts nested deeper than this many rules are put off. */
+const MAX_RULE_DEPTH = 100;
+/** The rules whose expressions end at a comma or a closing bracket. */
+const BRACKETED_RULES = new Set(['Group', 'ListLiteral', 'RecordEntry', 'Call', 'Operand']);
 
 /**
- * Langium's parser with recovery by statement. Chevrotain's own recovery drops the rest of the file
- * at a token that no statement starts with, and is slow on long files.
+ * Langium's parser, with two changes. It recovers by statement, since Chevrotain's own recovery drops the rest of
+ * the file at a token that no statement starts with. And it parses deep parts later, from a shallow stack.
  */
 export class KlaimParser extends LangiumParser {
+  private readonly internals = internalsOf(this);
   private failures: Failure[] = [];
+  /** Each parses one part, and returns the tree node that it was added to. */
+  private putOff: (() => CompositeCstNode)[] = [];
 
   static create(services: LangiumCoreServices): KlaimParser {
     const parser = createParser(
@@ -48,6 +53,8 @@ export class KlaimParser extends LangiumParser {
       new KlaimParser(services),
       services.parser.Lexer.definition,
     );
+    // Even with no comment to place, this searches the statements so far, for each statement.
+    parser.internals.nodeBuilder.addHiddenNodes = () => undefined;
     parser.finalize();
     return parser;
   }
@@ -56,23 +63,49 @@ export class KlaimParser extends LangiumParser {
     const refusal = this.refusalOf(text);
     this.failures = [];
     const result = super.parse<Root>(refusal ? '' : text);
-    const { tokens, comments } = this.lexed;
-    const problems = refusal ? [refusal] : syntaxProblems(tokens, comments, this.failures);
+    const { tokens, comments } = (this.lexer as KlaimLexer).latest;
+    const problems = refusal
+      ? [refusal]
+      : syntaxProblems(
+          tokens,
+          comments,
+          this.failures.sort((a, b) => a.at - b.at),
+        );
     return { ...result, parserErrors: [], tokens, comments, problems };
   }
 
   override many(index: number, loop: DSLMethodOpts<unknown>): void {
-    const rule = this.isRecording() ? '' : ruleName(this.cursor.getCurrRuleFullName());
-    if (rule === 'Program' || rule === 'Block') this.parseStatements(loop, rule === 'Block');
-    else super.many(index, loop);
+    const rule = this.isRecording() ? '' : this.currentRule;
+    if (rule !== 'Program' && rule !== 'Block') return super.many(index, loop);
+    this.parseStatements(loop, rule === 'Block');
+    if (rule === 'Block') return;
+    const grown = new Set<CompositeCstNode>();
+    for (const parsePart of this.putOff) grown.add(parsePart());
+    for (const { content } of grown) (content as CstNode[]).sort((a, b) => a.offset - b.offset);
+    this.putOff = [];
   }
 
-  private get cursor(): TokenCursor {
-    return this.wrapper as unknown as TokenCursor;
+  override subrule(...call: Parameters<LangiumParser['subrule']>): void {
+    const end = this.internals.stack.length > MAX_RULE_DEPTH ? this.endOfPart(call[3]) : undefined;
+    if (end === undefined) super.subrule(...call);
+    else this.parseLater(() => super.subrule(...call), end);
   }
 
-  private get lexed(): KlaimLexer['latest'] {
-    return (this.lexer as KlaimLexer).latest;
+  private get tokens(): readonly IToken[] {
+    return (this.lexer as KlaimLexer).latest.tokens;
+  }
+
+  /** The index of the next token. */
+  private get position(): number {
+    return Math.min(this.internals.wrapper.currIdx + 1, this.tokens.length);
+  }
+
+  private set position(index: number) {
+    this.internals.wrapper.currIdx = index - 1;
+  }
+
+  private get currentRule(): string {
+    return ruleName(this.internals.wrapper.getCurrRuleFullName());
   }
 
   private refusalOf(text: string): Problem | undefined {
@@ -84,29 +117,63 @@ export class KlaimParser extends LangiumParser {
   }
 
   private parseStatements(statement: DSLMethodOpts<unknown>, isInBlock: boolean): void {
-    const { tokens } = this.lexed;
-    for (let start = this.cursor.currIdx + 1; start < tokens.length; start = this.cursor.currIdx + 1) {
+    const { tokens } = this;
+    for (let start; (start = this.position) < tokens.length;) {
       const word = tokens[start]?.image ?? '';
       if (isInBlock && (word === '}' || DECLARATION_WORDS.has(word))) return;
-      try {
-        statement.DEF();
-      } catch (error) {
-        if (!(error instanceof Error) || !isRecognitionException(error)) throw error;
-        this.recover(error as IRecognitionException, start);
-      }
+      if (this.attempt(statement.DEF)) continue;
+      this.position =
+        this.failures.length < MAX_FAILURES ? resumePoint(tokens, start, this.position) : tokens.length;
     }
   }
 
-  private recover({ message, context }: IRecognitionException, start: number): void {
-    const { tokens } = this.lexed;
-    const at = Math.min(this.cursor.currIdx + 1, tokens.length);
-    this.failures.push({ at, rule: ruleName(context.ruleStack.at(-1) ?? ''), expected: message });
-    const resumeAt = this.failures.length < MAX_FAILURES ? resumePoint(tokens, start, at) : tokens.length;
-    this.cursor.currIdx = resumeAt - 1;
+  /** False if it failed, which is then on record. */
+  private attempt(parse: () => unknown): boolean {
+    try {
+      parse();
+      return true;
+    } catch (error) {
+      if (!(error instanceof Error) || !isRecognitionException(error)) throw error;
+      const { message, context } = error as IRecognitionException;
+      this.failures.push({ at: this.position, rule: ruleName(context.ruleStack.at(-1)), expected: message });
+      return false;
+    }
   }
-}
 
-/** Langium ends each rule's name with a zero-width space. */
-function ruleName(internalName: string): string {
-  return internalName.slice(0, -1);
+  /** The index of the token after the part that begins here, if its brackets alone tell that. */
+  private endOfPart(call: GrammarAST.AbstractElement): number | undefined {
+    if (!GrammarAST.isRuleCall(call) || !GrammarAST.isAssignment(call.$container)) return undefined;
+    const { tokens, position } = this;
+    const part = call.rule.ref?.name;
+    if (part === 'Block')
+      return tokens[position]?.image === '{' ? endOfItem(tokens, position + 1, false) + 1 : undefined;
+    return part === 'Expression' && BRACKETED_RULES.has(this.currentRule)
+      ? endOfItem(tokens, position, true)
+      : undefined;
+  }
+
+  private parseLater(parsePart: () => void, end: number): void {
+    const { stack, nodeBuilder } = this.internals;
+    const [start, owner, cst] = [
+      this.position,
+      stack.at(-1) as AstNode,
+      nodeBuilder.nodeStack.at(-1) as CompositeCstNode,
+    ];
+    this.position = end;
+    this.putOff.push(() => {
+      this.position = start;
+      stack.push(owner);
+      nodeBuilder.nodeStack.push(cst);
+      if (this.attempt(parsePart) && this.position < Math.min(end, this.tokens.length)) {
+        this.failures.push({
+          at: this.position,
+          rule: owner.$type,
+          expected: this.tokens[end]?.image ?? ')',
+        });
+      }
+      stack.pop();
+      nodeBuilder.nodeStack.pop();
+      return cst;
+    });
+  }
 }

@@ -13,8 +13,8 @@ export function syntaxProblems(
   failures: readonly Failure[],
 ): Problem[] {
   const openComment = openCommentProblem(comments.at(-1));
-  const isAftermath = ({ at }: Failure, index: number): boolean =>
-    (at === tokens.length && (index > 0 || openComment !== undefined)) ||
+  const isAftermath = ({ at, expected }: Failure, index: number): boolean =>
+    (at === tokens.length && ((index > 0 && expected === '}') || openComment !== undefined)) ||
     (index > 0 && (tokens[at]?.image === 'else' || tokens[at]?.image === '}'));
   const explained = failures
     .filter((failure, index) => !isAftermath(failure, index))

@@ -65,3 +65,14 @@ export function openBracket(tokens: readonly IToken[], index: number): number {
   }
   return -1;
 }
+
+/** From `start`, the index of the first closing bracket, or comma if wanted, that is in no bracket opened since. */
+export function endOfItem(tokens: readonly IToken[], start: number, endsAtComma: boolean): number {
+  let depth = 0;
+  for (let at = start; at < tokens.length; at++) {
+    if (isOpening(tokens[at])) depth++;
+    else if (isClosing(tokens[at]) ? depth-- === 0 : depth === 0 && endsAtComma && tokens[at]?.image === ',')
+      return at;
+  }
+  return tokens.length;
+}

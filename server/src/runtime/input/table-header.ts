@@ -4,9 +4,14 @@ import { listed, shortened } from '../../model/prose.js';
 import { RecordError } from './input-error.js';
 import { looseName } from './record-reader.js';
 
-export interface Row {
-  readonly line: number;
+export interface Dialect {
   readonly delimiter: string;
+  /** The header has a space after each delimiter, so such spaces are layout and not data. */
+  readonly isPadded: boolean;
+}
+
+export interface Row extends Dialect {
+  readonly line: number;
   readonly cells: readonly string[];
 }
 

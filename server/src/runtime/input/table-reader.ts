@@ -6,7 +6,7 @@ import type { Tuple, Value } from '../../model/values.js';
 import { RecordError } from './input-error.js';
 import { isTooLong, tooLong } from './lines.js';
 import { typedField, type RecordReader } from './record-reader.js';
-import { HeaderSearch, type Header } from './table-header.js';
+import { HeaderSearch, type Dialect, type Header } from './table-header.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 
@@ -37,7 +37,7 @@ export class TableReader implements RecordReader {
     if (unfinished && isTooLong(text)) throw tooLong(line);
 
     if (!header) return this.seekHeader(text, line);
-    const cells = splitRow(text, header.delimiter);
+    const cells = splitRow(text, header);
     if (cells === 'open') return undefined;
     this.unfinished = undefined;
     if (cells === 'malformed')
@@ -55,15 +55,14 @@ export class TableReader implements RecordReader {
   }
 
   private seekHeader(text: string, line: number): undefined {
-    const readings = [...new Set([this.likeliestDelimiter, ...DELIMITERS])].map((delimiter) => ({
-      line,
-      delimiter,
-      cells: splitRow(text, delimiter),
-    }));
+    const readings = [...new Set([this.likeliestDelimiter, ...DELIMITERS])].map((delimiter) => {
+      const dialect = dialectOf(text, delimiter);
+      return { line, ...dialect, cells: splitRow(text, dialect) };
+    });
     if (readings.some(({ cells }) => cells === 'open')) return;
     this.unfinished = undefined;
     this.header = this.search.consider(
-      readings.flatMap(({ cells, delimiter }) => (Array.isArray(cells) ? [{ line, delimiter, cells }] : [])),
+      readings.flatMap(({ cells, ...row }) => (Array.isArray(cells) ? [{ ...row, cells }] : [])),
     );
   }
 
@@ -101,10 +100,16 @@ export class TableReader implements RecordReader {
   }
 }
 
-function splitRow(text: string, delimiter: string): string[] | 'open' | 'malformed' {
-  if (!text.includes('"')) return text.split(delimiter);
+function dialectOf(header: string, delimiter: string): Dialect {
+  const [, ...later] = header.split(delimiter);
+  return { delimiter, isPadded: later.length > 0 && later.every((cell) => cell.startsWith(' ')) };
+}
+
+function splitRow(text: string, { delimiter, isPadded }: Dialect): string[] | 'open' | 'malformed' {
+  if (!text.includes('"'))
+    return isPadded ? text.split(delimiter).map((cell) => cell.trimStart()) : text.split(delimiter);
   try {
-    return parse(text, { delimiter, record_delimiter: '\r' })[0] ?? [];
+    return parse(text, { delimiter, ltrim: isPadded, record_delimiter: '\r' })[0] ?? [];
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     return error.code === 'CSV_QUOTE_NOT_CLOSED' ? 'open' : 'malformed';

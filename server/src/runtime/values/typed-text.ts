@@ -15,7 +15,8 @@ export function readAs(type: TypeName, text: string): Value | undefined {
     case 'string':
       return text;
     case 'number': {
-      const number = spelledNumber(text);
+      // Typeset text has a minus sign of its own.
+      const number = spelledNumber(text.replace('−', '-'));
       return number !== undefined && isInRange(number) ? number + 0 : undefined;
     }
     case 'boolean': {
