@@ -1,0 +1,33 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Heap } from '../../server/src/collections/heap.js';
+import { Queue } from '../../server/src/collections/queue.js';
+
+const operations = fc.array(fc.tuple(fc.boolean(), fc.nat(50)), { maxLength: 200, size: 'max' });
+
+test('a queue behaves as an array, through wrapping and growing', () => {
+  fc.assert(
+    fc.property(operations, (steps) => {
+      const [queue, model] = [new Queue(), []];
+      for (const [removes, item] of steps) {
+        if (removes && item % 2 === 0) expect(queue.shift()).toBe(model.shift());
+        else [queue, model].forEach((items) => items.push(item));
+      }
+      expect([...queue]).toEqual(model);
+    }),
+  );
+});
+
+test('a heap always offers its least item, whichever were removed', () => {
+  fc.assert(
+    fc.property(operations, (steps) => {
+      const [heap, model] = [new Heap((a, b) => a.rank - b.rank), []];
+      for (const [removes, rank] of steps) {
+        if (removes && rank % 2 === 0 && model.length > 0)
+          heap.remove(model.splice(rank % model.length, 1)[0]);
+        else heap.add(model[model.push({ rank }) - 1]);
+        expect(heap.peek()?.rank ?? Infinity).toBe(Math.min(...model.map((item) => item.rank)));
+      }
+    }),
+  );
+});

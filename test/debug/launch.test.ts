@@ -1,0 +1,92 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { debugging, launched, Session } from '../support/debug-client.js';
+import { scratch } from '../support/files.js';
+
+const TEXT = 'print(1)\n\n// a comment\nprint(2)\nprint(3)\n';
+
+describe('breakpoints', () => {
+  test('none is lost, whether set before launch or after, and nothing runs before configurationDone', async () => {
+    const session = new Session();
+    session.path = join(scratch({ 'a.klaim': TEXT }), 'a.klaim');
+    await session.request('initialize', { adapterID: 'klaim' });
+    expect((await session.breakAt(2, 9)).breakpoints).toMatchObject([
+      { verified: true, line: 4 },
+      { verified: false },
+    ]);
+    await session.request('launch', { program: session.path });
+    await session.request('threads');
+    expect(session.printed()).toBe('');
+    await session.go('configurationDone');
+    expect([await session.line(), session.printed()]).toEqual([4, '1\n']);
+    await session.breakAt(5);
+    await session.go('continue');
+    expect(await session.line()).toBe(5);
+  });
+
+  test('they bind through spaces, %, an emoji and a symlink, and frames use the name that the editor knows', async () => {
+    const folder = scratch({ 'real %20 😀/a b.klaim': TEXT });
+    symlinkSync(join(folder, 'real %20 😀'), join(folder, 'link'), 'junction');
+    const session = await launched('', { program: join(folder, 'real %20 😀/a b.klaim') });
+    session.path = join(folder, 'link/a b.klaim');
+    await session.breakAt(4);
+    await session.go('configurationDone');
+    expect(await session.frames()).toMatchObject([{ line: 4, source: { path: session.path } }]);
+  });
+
+  test.for([
+    ['untitled:Untitled-1', 'untitled:Untitled-1'],
+    ['C:\\work\\a.klaim', 'c:\\work\\a.klaim'],
+  ])('in a buffer launched as %s they bind as %s', async ([program, path]) => {
+    const session = await launched('', { program, text: TEXT });
+    session.path = path;
+    await session.breakAt(5);
+    expect((await session.go('configurationDone')).reason).toBe('breakpoint');
+  });
+
+  test('a client that counts lines from 0 is answered in kind', async () => {
+    const session = new Session();
+    session.path = join(scratch({ 'a.klaim': TEXT }), 'a.klaim');
+    await session.request('initialize', { adapterID: 'klaim', linesStartAt1: false, columnsStartAt1: false });
+    await session.request('launch', { program: session.path });
+    await session.breakAt(4);
+    await session.go('configurationDone');
+    expect([await session.frames(), session.printed()]).toMatchObject([[{ line: 4, column: 0 }], '1\n2\n']);
+  });
+
+  test('Run ignores them, and reports a deadlock without stopping', async () => {
+    const session = await debugging('out(1)@self\nin(2)@self', { noDebug: true, breakpoints: [1] });
+    expect([session.stop, session.exitCode]).toEqual([undefined, 3]);
+    expect(session.printed('stderr')).toContain(
+      'main.klaim:2: main waits for in(2)@self\n    self holds <1>',
+    );
+  });
+});
+
+test('the fields mirror the options of run', async () => {
+  const text = 'param n = 1 param xs = [] print(n + 1, xs) on input rows(a, b) { print(b) }';
+  const fields = {
+    set: { n: 2, xs: ['x'] },
+    input: ['rows=in.txt'],
+    inputFormat: 'csv',
+    seed: 1,
+    parallelism: 2,
+    delivery: 'at-least-once',
+  };
+  const session = await debugging(text, { ...fields, noDebug: true, files: { 'in.txt': 'a,b\n1,{2}\n' } });
+  expect(session.printed()).toBe('3 ["x"]\n{2}\n');
+});
+
+test.for([
+  ['out(1)@nowhere', {}, /main\.klaim:1: There is no location 'nowhere'/],
+  ['out(x)@self', {}, /needs a value for x.*the field "set"/],
+  ['nil', { seed: 'one' }, '"seed" must be a whole number from 0.'],
+  ['nil', { delivery: 'once' }, '"delivery" must be "exactly-once" or "at-least-once".'],
+  ['nil', { fail: ['7'] }, /no such component.*the field "fail"/],
+  ['on input(line) { }', { input: '-' }, 'no stdin'],
+  ['\nnewloc(s:service "./gone.mjs")', {}, /main\.klaim:2: The service module "\.\/gone\.mjs" does not load/],
+  ['', { program: '/no/{such}.klaim' }, /Cannot read .*\{such\}\.klaim: there is no such file/],
+])('%j with %j is refused', async ([text, fields, message]) => {
+  await expect(launched(text, fields)).rejects.toThrow(message);
+});

@@ -1,0 +1,64 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { expect, onTestFinished, test } from 'vitest';
+import { analyseText } from '../server/src/language/analysis.js';
+import { klaim } from './support/command.js';
+import { EXAMPLES, programsIn } from './support/files.js';
+
+const meals = [0, 1, 2, 3, 4].flatMap((seat) =>
+  [0, 1].map((meal) => `philosopher ${seat} eats meal ${meal}`),
+);
+
+/** For each example, its options and part of its result, with the printed lines sorted. */
+const RESULTS = {
+  'service.klaim': [
+    '--set x=Storm',
+    { variables: { a: 'Storm_0', d: 'Storm_3' }, spaces: { main: [], s1: [] } },
+  ],
+  'replay.klaim': ['--fail 2 --fail 3', { spaces: { a: [], b: [['t1']], c: [['t1']] } }],
+  'philosophers-deadlock.klaim': ['', { status: 'deadlock', blocked: Array(5).fill({ line: 12 }) }],
+  'philosophers.klaim': ['', { printed: meals }],
+  'bag-of-tasks.klaim': ['', { printed: ['168 primes below 1000'] }],
+  'ring-election.klaim': ['', { printed: [11, 2, 4, 6, 8].map((id) => `node ${id} follows 11`) }],
+  'rpc.klaim': ['', { printed: ['gcd of [1071,462] is 21', 'gcd of [12,18] is 6', 'gcd of [17,5] is 1'] }],
+  'top-words.klaim': [
+    '--input data/tweets.jsonl --set period=3600000',
+    { printed: ['in all [["storm",5],["rain",4],["wind",3]]'] },
+  ],
+  'city-means.klaim': [
+    '--input data/readings.csv',
+    {
+      printed: [
+        '{"city":"København","readings":3,"mean":-0.3}',
+        '{"city":"Lisboa","readings":3,"mean":13.2}',
+        '{"city":"Portland, OR","readings":2,"mean":5.3}',
+      ],
+    },
+  ],
+  'enrich.klaim': [
+    '--input data/readings.csv --set url=URL',
+    {
+      printed: ['05', '06', '07'].flatMap((day) =>
+        Object.entries({ København: 'Denmark', Lisboa: 'Portugal', 'Portland, OR': null }).map(
+          ([city, country]) => JSON.stringify({ day: `2026-01-${day}`, city, country }),
+        ),
+      ),
+    },
+  ],
+};
+
+async function startAtlas() {
+  const server = spawn(process.execPath, ['atlas-server.mjs', '0'], { cwd: EXAMPLES });
+  onTestFinished(() => void server.kill());
+  return String(await once(server.stdout, 'data')).trim();
+}
+
+test.for(programsIn(EXAMPLES))('$name has no diagnostics and gives its result', async ({ name, text }) => {
+  expect(analyseText(text).problems).toEqual([]);
+  const [options, expected] = RESULTS[name];
+  const filled = options.includes('URL') ? options.replace('URL', await startAtlas()) : options;
+  const result = JSON.parse(
+    (await klaim(['run', name, '--json', ...filled.split(' ').filter(Boolean)], { cwd: EXAMPLES })).stdout,
+  );
+  expect({ ...result, printed: result.printed.sort() }).toMatchObject({ status: 'done', ...expected });
+});

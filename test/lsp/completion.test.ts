@@ -1,0 +1,71 @@
+import { expect, test } from 'vitest';
+import { completionsAt } from '../../server/src/lsp/completion/complete.js';
+import { signatureAt } from '../../server/src/lsp/signature-help.js';
+import { applied, atCursor } from '../support/editor.js';
+
+const labels = (text) => completionsAt(...atCursor(text)).map(({ label }) => label);
+
+test.for([
+  ['newloc(a) out(1)@▮\nnewloc(late)', ['a', 'self']],
+  ['proc P(where) { out(1)@wh▮ } newloc(late)', ['late', 'self', 'where']],
+  ['newloc(a:▮)', ['sql', 'service']],
+  ['on ▮', ['input', 'every', 'end']],
+  ['proc P() { } eval(▮', ['P']],
+  ['in(!x:▮)@self', ['string', 'number', 'boolean', 'list', 'record', 'location']],
+  ['update(1, !n ▮', ['from', 'to']],
+  ['if inp(1)@self ▮ { }', ['within']],
+  ...[
+    '// ▮',
+    '/* ▮ */',
+    'print("▮")',
+    'print("▮',
+    'x = 1▮',
+    'in(!▮',
+    'proc P(▮',
+    'param ▮',
+    'for ▮',
+    'on input(a, ▮',
+  ].map((text) => [text, []]),
+])('%j offers just %j', ([text, expected]) => {
+  expect(labels(text)).toEqual(expected);
+});
+
+test.for([
+  ['a = 1 if true { b = 2 } print(▮) c = 3', ['a', 'len', 'true'], ['b', 'c', 'out']],
+  ['out(x)@self print(▮', ['x'], []],
+  ['out(1)@self in(!a, ▮', ['!name', '_'], ['a']],
+  ['main = 1 proc P(arg) { for item in arg {\n  print(▮\n} }', ['arg', 'item'], ['main']],
+  ['proc P(arg) { }\nprint(▮)', [], ['arg']],
+  ['if inp(!got)@self { print(▮) }', ['got'], []],
+  ['if inp(!got)@self { } else { print(▮) }', [], ['got']],
+  ['update(1, !n from 0 to ▮', ['n'], []],
+  ['param a = 1 param b = ▮\nparam c = 1', ['a'], ['b', 'c', 'readall']],
+  ['proc P() { } x = ▮', ['P', 'readall', 'words'], ['x', 'inp']],
+  ['while ▮', ['inp', 'readp', 'not'], ['readall']],
+  ['proc P() { }\n▮', ['out', 'proc', 'on input', 'P'], ['return', 'else', 'len']],
+  ['proc P() { if true { } ▮ }', ['else', 'return'], ['proc']],
+])('%j offers %j but not %j', ([text, present, absent]) => {
+  expect(labels(text)).toEqual(expect.arrayContaining(present));
+  expect(labels(text).filter((label) => absent.includes(label))).toEqual([]);
+});
+
+test('an item replaces the word being typed, and adds no second bracket', () => {
+  const complete = (text) => {
+    const [source, position] = atCursor(text);
+    return applied(source, [completionsAt(source, position).find(({ label }) => label === 'lower').textEdit]);
+  };
+  expect([complete('x = lo▮'), complete('x = up▮per("a")')]).toEqual(['x = lower($1)', 'x = lower("a")']);
+});
+
+test.for([
+  ['x = slice("a,b", [1, 2▮', 'slice(value, from, to)', 'from'],
+  ['x = max(len("a"), ▮)', 'max(a, b)', 'b'],
+  ['proc P(one, two) { } eval(P(1, ▮', 'P(one, two)', 'two'],
+  ['out(1, (2▮', 'out(value, …)@location', 'value, …'],
+])('signature help in %j', ([text, label, active]) => {
+  const { signatures, activeParameter } = signatureAt(...atCursor(text));
+  expect([signatures[0].label, label.slice(...signatures[0].parameters[activeParameter].label)]).toEqual([
+    label,
+    active,
+  ]);
+});

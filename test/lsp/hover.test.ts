@@ -1,0 +1,66 @@
+import { expect, test } from 'vitest';
+import { Layout } from '../../server/src/compiler/layout.js';
+import { hoverAt } from '../../server/src/lsp/hover.js';
+import { componentsOf } from '../../server/src/model/topology.js';
+import { atCursor, sourceOf } from '../support/editor.js';
+import { EXAMPLES, programsIn } from '../support/files.js';
+import { translate } from '../support/run.js';
+
+const hover = (text) => hoverAt(...atCursor(text))?.contents.value;
+const SERVICE =
+  'newloc(main:sql) newloc(s1:service)\nout(x)@main\nin(!y)@main\nout(y)@s1\nin(!a, !b, !c, !d)@s1';
+
+test('an operation shows its component, the rule, its neighbours and its variables', () => {
+  expect(hover(SERVICE.replace('out(y)', 'o▮ut(y)'))).toBe(
+    [
+      '```klaim\nSERVICEbolt(y, s1)\n```\n',
+      'Component 2. A later `out` to a location declared as a service is a SERVICEbolt.\n',
+      '- Before: `INbolt(y, main)` on line 3',
+      '- After: `INbolt(a, b, c, d, s1)` on line 5',
+      '- Reads: `y`',
+      '- Binds: no variable',
+    ].join('\n'),
+  );
+});
+
+test.for(programsIn(EXAMPLES))('in $name, every component is shown as it is translated', ({ text }) => {
+  const source = sourceOf(text);
+  for (const { label, kind, index } of componentsOf(translate(text)).filter(
+    (component) => component.kind !== 'STARTspout',
+  )) {
+    const { start } = Layout.of(source.analysis).components[index].range;
+    expect(hoverAt(source, start).contents.value, kind).toContain(`\n${label}\n`);
+  }
+});
+
+test.for([
+  'out(1)@\nout(2)@main\ni▮n(!x)@main',
+  'out(2)@main\n) ] | "\ni▮n(!x)@main\nout(',
+  'out(2)@main\nif 1 = {\n  i▮n(!x)@main\n}',
+  'proc P( {\n  i▮n(!x)@main\n',
+])('it works while another line has an error: %j', (text) => {
+  expect(hover(text)).toContain('INbolt(x, main)');
+});
+
+test.for([
+  [SERVICE.replace('@s1', '@s▮1'), 'built-in service', 'Put to on line 4. Taken or read on line 5.'],
+  [SERVICE.replace('out(x)', 'out(▮x)'), "spout's input", '--set x=…'],
+  [SERVICE.replace('out(y)', 'out(y▮)'), 'hashmap of the main process', 'Bound by `in` on line 3'],
+  [
+    'x = 1\n// Doubles it.\nproc Twice(n) { return n * 2 }\ny = Tw▮ice(1)',
+    '// Doubles it.\nproc Twice(n)',
+    'evaluated on line 4',
+  ],
+  ['param k = 3 print(▮k)', 'param k = 3', 'overrides it'],
+  ['print(to▮p([], 1, 0))', 'top(rows, k, column)', 'largest number'],
+  ['wh▮ile true { print(1) }', 'If so: `PRINTbolt(1)`', 'Otherwise: the process ends'],
+])('%j', ([text, ...parts]) => {
+  for (const part of parts) expect(hover(text)).toContain(part);
+});
+
+test("a user's text cannot leave its fence", () => {
+  const hostile = '"```\\n<img src=x> ` ](command:x)"';
+  const markdown = hover(`out(${hostile})@self ▮out(${hostile})@self`);
+  expect(markdown).toContain(`\`\`\`\`klaim\nOUTbolt(${hostile}, self)\n\`\`\`\`\n`);
+  expect(markdown).toContain(`\`\`\`\` OUTspout(${hostile}, self) \`\`\`\``);
+});

@@ -1,0 +1,50 @@
+import { resultJson } from '../../server/src/cli/run-json.js';
+import { compile } from '../../server/src/compiler/compile.js';
+import { analyseText } from '../../server/src/language/analysis.js';
+import { resolveSettings } from '../../server/src/runtime/params.js';
+import { Program } from '../../server/src/runtime/program.js';
+import { reportOf } from '../../server/src/runtime/result.js';
+import { Run } from '../../server/src/runtime/run.js';
+import { openSources } from '../../server/src/runtime/input/open-sources.js';
+
+export function translate(text, parallelism = 1) {
+  const analysis = analyseText(text);
+  if (analysis.hasErrors)
+    throw new Error(`The test's program has errors: ${analysis.problems.map(({ message }) => message)}`);
+  // Nothing may depend on more than the topology's JSON.
+  return JSON.parse(JSON.stringify(compile(analysis, parallelism)));
+}
+
+export function programOf(text, { set = {}, parallelism = 1 } = {}) {
+  const topology = translate(text, parallelism);
+  return new Program(topology, resolveSettings(topology, new Map(Object.entries(set))));
+}
+
+/** `services` are functions by location, and `inputs` files by name. */
+export function newRun(text, { services = {}, inputs = {}, ...options } = {}) {
+  const program = programOf(text, options);
+  const sources = openSources(program, { inputs: new Map(Object.entries(inputs)) });
+  return new Run(program, { services: new Map(Object.entries(services)), sources }, options);
+}
+
+/** The result as `klaim run --json` gives it. */
+export async function finish(started) {
+  const printed = [];
+  const outcome = await started.complete((lines) => lines.forEach((line) => printed.push(line)));
+  return JSON.parse([...resultJson(reportOf(started, outcome), printed)].join(''));
+}
+
+export function run(text, options = {}) {
+  return finish(newRun(text, options));
+}
+
+/** What a result must share with any other run of a determinate program. */
+export function essence({ status, printed, spaces, variables }) {
+  const bag = (items) => items.map((item) => JSON.stringify(item)).sort();
+  return {
+    status,
+    variables,
+    printed: bag(printed),
+    spaces: Object.fromEntries(Object.entries(spaces).map(([name, tuples]) => [name, bag(tuples)])),
+  };
+}
