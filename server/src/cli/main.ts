@@ -25,4 +25,5 @@ function exit(status: number): void {
 
 // Whoever closes our stderr has seen enough.
 process.stderr.on('error', () => process.exit(EXIT.done));
-defineCommands(perform).parseAsync().catch(fail);
+// Given no list, Commander would take VS Code's Electron for a packaged app and skip one argument less.
+defineCommands(perform).parseAsync(process.argv).catch(fail);

@@ -1,3 +1,5 @@
+import { undoWith } from './undo.js';
+
 export interface Link<Item> {
   readonly item: Item;
   readonly chain: Chain<Item>;
@@ -12,23 +14,15 @@ export class Chain<Item> {
   private last: Link<Item> | undefined = undefined;
 
   append(item: Item): Link<Item> {
-    const link: Link<Item> = { item, chain: this, previous: this.last, next: undefined };
-    if (this.last) this.last.next = link;
-    else this.first = link;
-    this.last = link;
-    this.size++;
+    const link: Link<Item> = { item, chain: this, previous: undefined, next: undefined };
+    Chain.insert(link, this.last, undefined);
+    undoWith(Chain.extract, link);
     return link;
   }
 
   remove(link: Link<Item>): void {
-    const { previous, next } = link;
-    if (previous) previous.next = next;
-    else this.first = next;
-    if (next) next.previous = previous;
-    else this.last = previous;
-    // A removed link that is still held must not keep its neighbours alive.
-    link.previous = link.next = undefined;
-    this.size--;
+    undoWith(Chain.insert<Item>, link, link.previous, link.next);
+    Chain.extract(link);
   }
 
   at(position: number): Item | undefined {
@@ -37,7 +31,41 @@ export class Chain<Item> {
     return link?.item;
   }
 
+  /** The oldest items. */
+  take(most: number): Item[] {
+    const items: Item[] = [];
+    for (let link = this.first; link && items.length < most; link = link.next) items.push(link.item);
+    return items;
+  }
+
   *[Symbol.iterator](): Iterator<Item> {
     for (let link = this.first; link; link = link.next) yield link.item;
+  }
+
+  private static insert<Item>(
+    this: void,
+    link: Link<Item>,
+    previous: Link<Item> | undefined,
+    next: Link<Item> | undefined,
+  ): void {
+    const { chain } = link;
+    link.previous = previous;
+    link.next = next;
+    if (previous) previous.next = link;
+    else chain.first = link;
+    if (next) next.previous = link;
+    else chain.last = link;
+    chain.size++;
+  }
+
+  private static extract<Item>(this: void, link: Link<Item>): void {
+    const { chain, previous, next } = link;
+    if (previous) previous.next = next;
+    else chain.first = next;
+    if (next) next.previous = previous;
+    else chain.last = previous;
+    // A removed link that is still held must not keep its neighbours alive.
+    link.previous = link.next = undefined;
+    chain.size--;
   }
 }

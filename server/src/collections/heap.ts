@@ -1,3 +1,5 @@
+import { undoWith } from './undo.js';
+
 /** A binary min-heap from which any item can be removed. */
 export class Heap<Item> {
   private readonly items: Item[] = [];
@@ -10,12 +12,14 @@ export class Heap<Item> {
   }
 
   add(item: Item): void {
+    undoWith(() => this.remove(item));
     this.settle(item, this.items.length);
   }
 
   remove(item: Item): void {
     const position = this.positions.get(item);
     if (position === undefined) return;
+    undoWith(() => this.add(item));
     this.positions.delete(item);
     const last = this.items.pop() as Item;
     if (last !== item) this.settle(last, position);

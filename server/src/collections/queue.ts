@@ -1,3 +1,5 @@
+import { undoWith } from './undo.js';
+
 /** A first-in, first-out ring buffer. */
 export class Queue<Item> {
   size = 0;
@@ -8,6 +10,7 @@ export class Queue<Item> {
   push(item: Item): void {
     if (this.size === this.slots.length) this.grow();
     this.slots[this.slotOf(this.size++)] = item;
+    undoWith(Queue.dropLast, this);
   }
 
   peek(): Item | undefined {
@@ -20,6 +23,7 @@ export class Queue<Item> {
     this.slots[this.head] = undefined;
     this.head = this.slotOf(1);
     this.size--;
+    undoWith(Queue.putFirst<Item>, this, item);
     return item;
   }
 
@@ -40,10 +44,25 @@ export class Queue<Item> {
     const { slots, head } = this;
     const slot = this.slotOf(position);
     [slots[head], slots[slot]] = [slots[slot], slots[head]];
+    undoWith(Queue.swapBack, this, position);
   }
 
   *[Symbol.iterator](): Iterator<Item> {
     for (let position = 0; position < this.size; position++) yield this.slots[this.slotOf(position)] as Item;
+  }
+
+  private static dropLast(this: void, queue: Queue<unknown>): void {
+    queue.slots[queue.slotOf(--queue.size)] = undefined;
+  }
+
+  private static putFirst<Item>(this: void, queue: Queue<Item>, item: Item): void {
+    queue.head = queue.slotOf(-1);
+    queue.slots[queue.head] = item;
+    queue.size++;
+  }
+
+  private static swapBack(this: void, queue: Queue<unknown>, position: number): void {
+    queue.promote(position);
   }
 
   private slotOf(position: number): number {

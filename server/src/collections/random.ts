@@ -1,3 +1,5 @@
+import { remember } from './undo.js';
+
 /** Scatters a 32-bit integer; no two inputs give the same output. */
 export function scramble(input: number): number {
   let bits = Math.imul(input ^ (input >>> 16), 0x21f0aaad);
@@ -14,6 +16,7 @@ export class Random {
   }
 
   bits(): number {
+    remember(this);
     this.state = (this.state + 0x9e3779b9) | 0;
     return scramble(this.state);
   }

@@ -1,16 +1,21 @@
 import { basename } from 'node:path';
-import { Event, ExitedEvent, OutputEvent, TerminatedEvent } from '@vscode/debugadapter';
+import { Event, ExitedEvent, InvalidatedEvent, TerminatedEvent } from '@vscode/debugadapter';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { messageOf, UsageError } from '../model/errors.js';
+import { isSpoutKind } from '../model/topology.js';
 import { exitStatusOf, reportOf } from '../runtime/result.js';
 import type { Outcome, Run } from '../runtime/run.js';
 import { stateLines } from '../runtime/state-text.js';
-import type { Breakpoints } from './breakpoints.js';
-import { Debuggee, type Stop } from './debuggee.js';
-import { endingText } from './endings.js';
+import { Breakpoints } from './breakpoints.js';
+import { Debuggee } from './debuggee.js';
+import { badEnding } from './endings.js';
 import { stepGoal, type Goal, type StepKind } from './goals.js';
+import { History } from './history.js';
 import type { Launched } from './launch.js';
+import { Reporter, type Client } from './reporter.js';
+import { Reverse } from './reverse.js';
 import { StopView } from './stop-view.js';
+import type { Stop } from './stop.js';
 import { MAIN_THREAD_ID, ThreadIds } from './thread-ids.js';
 import { allThreads, threadName, type Thread } from './threads.js';
 
@@ -18,28 +23,31 @@ import { allThreads, threadName, type Thread } from './threads.js';
 const MOST_THREADS = 200;
 const MOST_TUPLES_PRINTED = 100;
 
-export interface Client {
-  send(event: DebugProtocol.Event): void;
-  /** Resolves when the editor has taken what was sent, so that a printing loop cannot bury it. */
-  drained(): Promise<void>;
-}
-
 /** One launch: runs the debuggee in slices between requests, and tells the editor when it stops or ends. */
 export class Controller {
-  readonly debuggee: Debuggee;
-  readonly threadIds = new ThreadIds();
+  private readonly debuggee: Debuggee;
+  private readonly reverse: Reverse;
+  private readonly reporter: Reporter;
+  private readonly history = new History();
+  private readonly threadIds = new ThreadIds();
   private stopped: StopView | undefined;
   /** Changes whenever the run is halted, which ends the loop that was driving it. */
   private leg = 0;
-  private hasPrinted = false;
 
+  /** Without breakpoints it only runs, and keeps no history. */
   constructor(
     private readonly launched: Launched,
-    breakpoints: Breakpoints,
-    private readonly stopsOnTrouble: boolean,
+    breakpoints: Breakpoints | undefined,
     private readonly client: Client,
   ) {
-    this.debuggee = new Debuggee(launched, breakpoints, (lines) => this.print(lines));
+    this.reporter = new Reporter(client, launched.path);
+    this.debuggee = new Debuggee(
+      launched,
+      breakpoints ?? Breakpoints.none(),
+      breakpoints && this.history,
+      this.reporter.write,
+    );
+    this.reverse = new Reverse(this.debuggee, this.history);
   }
 
   get run(): Run {
@@ -59,9 +67,8 @@ export class Controller {
     const all = [...(this.stopped?.threads ?? allThreads(this.run)).values()].sort(
       (a, b) => a.process.identity.id - b.process.identity.id,
     );
-    const shown = all.filter(
-      (thread, position) => position < MOST_THREADS || thread === this.stopped?.stop.thread,
-    );
+    const focus = this.stopped?.focus;
+    const shown = all.filter((thread, position) => position < MOST_THREADS || thread === focus);
     const threads = shown.map((thread) => ({
       id: this.threadIds.of(thread.process),
       name: threadName(this.run.program, thread),
@@ -69,21 +76,61 @@ export class Controller {
     return threads.length > 0 ? threads : [{ id: MAIN_THREAD_ID, name: 'no process is running' }];
   }
 
-  step(threadId: number, kind: StepKind): void {
-    this.resume(stepGoal(this.run.program, this.thread(threadId), kind));
-  }
-
   resume(goal: Goal): void {
     this.stopped = undefined;
     this.debuggee.goal = goal;
-    this.drive(this.halt(), this.run.outcome !== undefined).catch((error: unknown) => {
-      this.client.send(new OutputEvent(`Internal error: ${messageOf(error)}\n`, 'stderr'));
+    this.drive(this.halt(), goal.kind !== 'end').catch((error: unknown) => {
+      this.reporter.write('stderr', `Internal error: ${messageOf(error)}`);
+      this.reporter.flush();
       this.client.send(new TerminatedEvent());
     });
   }
 
+  step(threadId: number, kind: StepKind): void {
+    this.resume(stepGoal(this.run.program, this.thread(threadId), kind));
+  }
+
+  stepBack(threadId: number): void {
+    this.show(this.reverse.stepBack(this.thread(threadId), this.view.stop));
+  }
+
+  continueBack(): void {
+    this.show(this.reverse.continueBack(this.view.stop));
+  }
+
   pause(): void {
-    this.show(this.stopped?.stop ?? this.debuggee.pause());
+    this.show(this.stopped ? { ...this.stopped.stop, thread: this.stopped.focus } : this.debuggee.pause());
+  }
+
+  /** A step in which the thread's bolt fails its tuple. */
+  failTuple(threadId: number): void {
+    const thread = this.thread(threadId);
+    if (
+      thread?.state !== 'ready' ||
+      isSpoutKind(this.run.program.component(thread.process.at).kind) ||
+      this.run.outcome
+    ) {
+      throw new UsageError(
+        'Only a tuple on its way to a bolt can be failed. Step this process until it stands at one.',
+      );
+    }
+    this.resume(stepGoal(this.run.program, thread, 'fail'));
+    this.client.send(new Event('continued', { threadId, allThreadsContinued: true }));
+  }
+
+  /** Does something for the user that may change the run, and has the editor look again if it did. */
+  intervene<Result extends { changesRun: boolean }>(work: () => Result): Result {
+    const { view } = this;
+    const result = this.debuggee.recording(work);
+    if (!result.changesRun) return result;
+    view.refresh();
+    const { focus } = view;
+    // A changed process is a new move at the same place, and must not hit its breakpoint again.
+    if (focus?.state === 'ready' && focus.process.at === view.stop.thread?.process.at)
+      this.debuggee.markChecked(focus.process);
+    this.client.send(new InvalidatedEvent(['threads', 'stacks', 'variables']));
+    this.reporter.sendState(this.debuggee, 'stopped', focus?.process.at);
+    return result;
   }
 
   dispose(): void {
@@ -96,51 +143,59 @@ export class Controller {
     return ++this.leg;
   }
 
-  private async drive(leg: number, wasOver: boolean): Promise<void> {
+  private async drive(leg: number, isStep: boolean): Promise<void> {
+    const [from, wasOver] = [this.history.log.position, this.run.outcome !== undefined];
     // The response to the request goes out before any event that it causes.
     await this.run.wakeup.sleep(0);
     while (leg === this.leg) {
       const progress = this.debuggee.advance();
-      if (typeof progress === 'object') return this.show(progress);
-      if (progress === 'over') return this.conclude(this.run.outcome as Outcome, wasOver);
+      const stop = progress === 'over' ? this.conclude(this.run.outcome as Outcome, wasOver) : progress;
+      if (stop === undefined) return;
+      if (typeof stop === 'object') {
+        if (isStep) this.reverse.noteStep(from, stop);
+        return this.show(stop);
+      }
+      this.reporter.flush();
+      this.reporter.sendState(this.debuggee, 'running');
       await this.client.drained();
-      if (leg === this.leg) await (progress === 'busy' ? this.run.wakeup.sleep(0) : this.run.waitForWork());
+      if (leg === this.leg) await (stop === 'busy' ? this.run.wakeup.sleep(0) : this.run.waitForWork());
     }
   }
 
-  private show(stop: Stop, description?: string): void {
+  private show(stop: Stop): void {
+    const { reason, thread, breakpointIds: hitBreakpointIds, text, title } = stop;
     this.halt();
     this.stopped = new StopView(this.run, stop);
-    const body = {
-      reason: stop.reason,
-      threadId: this.threadIds.of(stop.thread?.process),
-      allThreadsStopped: true,
-      hitBreakpointIds: stop.breakpointIds,
-      text: description,
-    };
-    this.client.send(new Event('stopped', body));
+    this.reporter.flush();
+    this.reporter.sendState(this.debuggee, 'stopped', thread?.process.at);
+    const threadId = this.threadIds.of(thread?.process);
+    this.client.send(
+      new Event('stopped', {
+        reason,
+        threadId,
+        allThreadsStopped: true,
+        hitBreakpointIds,
+        text,
+        description: title ?? text,
+      }),
+    );
   }
 
   /** A bad ending is first a stop, so that it can be looked at. Going on from there ends the session. */
-  private conclude(outcome: Outcome, hasBeenShown: boolean): void {
-    const text = endingText(this.run, outcome, basename(this.launched.path));
-    if (text !== undefined && !hasBeenShown) {
-      this.client.send(new OutputEvent(`${text}\n`, 'stderr'));
-      const thread = this.debuggee.culpritOf(outcome);
-      if (this.stopsOnTrouble && thread) return this.show({ reason: 'exception', thread }, text);
-    }
-    if (outcome.status === 'done' && !this.hasPrinted) {
-      const { variables, spaces } = reportOf(this.run, outcome);
-      this.print([...stateLines(variables, spaces, MOST_TUPLES_PRINTED)]);
+  private conclude(outcome: Outcome, hasBeenShown: boolean): Stop | undefined {
+    const { reporter, run } = this;
+    const ending = hasBeenShown ? undefined : badEnding(run, outcome, basename(this.launched.path));
+    if (ending) reporter.write('stderr', ending.text);
+    if (ending?.thread && this.debuggee.breakpoints.exceptions.has(ending.filter)) return ending;
+    if (outcome.status === 'done' && !reporter.hasPrinted) {
+      const { variables, spaces } = reportOf(run, outcome);
+      for (const line of stateLines(variables, spaces, MOST_TUPLES_PRINTED)) reporter.write('stdout', line);
     }
     this.dispose();
+    reporter.flush();
+    reporter.sendState(this.debuggee, 'ended');
     this.client.send(new ExitedEvent(exitStatusOf(outcome)));
     this.client.send(new TerminatedEvent());
-  }
-
-  private print(lines: readonly string[]): void {
-    if (lines.length === 0) return;
-    this.hasPrinted = true;
-    this.client.send(new OutputEvent(`${lines.join('\n')}\n`, 'stdout'));
+    return undefined;
   }
 }

@@ -1,12 +1,17 @@
-import { StormTuple } from '../engine/tuple.js';
-import { RunError } from '../runtime/run-error.js';
-import { Run, TIME_SLICE_MS, type Outcome } from '../runtime/run.js';
+import { remember, setEntry } from '../collections/undo.js';
+import type { Process } from '../model/process.js';
+import { previewTuple } from '../model/value-text.js';
+import type { Access } from '../runtime/effects.js';
+import { Run, TIME_SLICE_MS } from '../runtime/run.js';
 import type { Move } from '../runtime/scheduler.js';
 import type { Root } from '../store/store.js';
 import type { Breakpoints } from './breakpoints.js';
 import type { FollowGoal, Goal } from './goals.js';
+import type { History, Moment } from './history.js';
 import type { Launched } from './launch.js';
+import { OutsideWorld } from './outside-world.js';
 import { PausableClock } from './pausable-clock.js';
+import type { Stop } from './stop.js';
 import {
   allThreads,
   depthOf,
@@ -17,15 +22,10 @@ import {
   type Thread,
 } from './threads.js';
 
-export interface Stop {
-  readonly reason: 'entry' | 'step' | 'breakpoint' | 'pause' | 'exception';
-  /** Absent if the run has no process at this moment. */
-  readonly thread: Thread | undefined;
-  readonly breakpointIds?: number[];
-}
-
 /** `busy`: there is more to do at once. `idle`: it waits for a timer, a service or input. `over`: it has its outcome. */
 export type Progress = Stop | 'busy' | 'idle' | 'over';
+
+export type Output = (category: 'stdout' | 'console', line: string) => void;
 
 const MOVES_BETWEEN_CLOCK_READS = 64;
 
@@ -33,66 +33,93 @@ const MOVES_BETWEEN_CLOCK_READS = 64;
 export class Debuggee {
   readonly run: Run;
   readonly clock = new PausableClock();
+  /** The last put or take at each declared location, and the last of all. */
+  readonly changes = { byLocation: new Map<string, Access>(), latest: undefined as Access | undefined };
   goal: Goal = { kind: 'end' };
-  /** The moves that have had their chance to hit a breakpoint, each with the attempt at which it had. */
-  private readonly checked = new WeakMap<Move, number>();
+  /** The processes that have had their chance to hit a breakpoint. Each step makes a new object of a process. */
+  private readonly checked = new WeakMap<Process, true>();
+  private readonly world = new OutsideWorld();
+  /** Something that the last move did, and that the user wants to stop after. */
+  private incident: (Omit<Stop, 'thread'> & { process?: Process }) | undefined;
 
   constructor(
     { program, resources, options }: Launched,
-    private readonly breakpoints: Breakpoints,
-    private readonly print: (lines: string[]) => void,
+    readonly breakpoints: Breakpoints,
+    /** Absent when running without debugging. */
+    readonly history: History | undefined,
+    private readonly output: Output,
   ) {
-    this.run = new Run(program, resources, {
-      ...options,
-      clock: this.clock,
-      onFailure: (root) => this.noteFailure(root),
-    });
+    const services = history ? this.world.guard(resources.services) : resources.services;
+    const listeners = {
+      onFailure: (root: Root) => this.noteFailure(root),
+      onAccess: (access: Access) => this.noteAccess(access),
+    };
+    this.run = new Run(program, { ...resources, services }, { clock: this.clock, ...options, ...listeners });
   }
 
   /** Runs towards the goal for one slice of time. */
   advance(): Progress {
     this.clock.start();
     const end = performance.now() + TIME_SLICE_MS;
-    let progress: Progress = 'busy';
-    for (
-      let moves = 1;
-      progress === 'busy' && (moves % MOVES_BETWEEN_CLOCK_READS !== 0 || performance.now() < end);
-      moves++
-    ) {
-      progress = this.tryMove();
-    }
-    if (progress === 'busy') this.run.checkMemory();
-    else if (progress !== 'idle') this.clock.stopAt();
-    this.print(this.run.store.takeOutput());
-    return progress;
+    return this.recording(() => {
+      let progress: Progress = 'busy';
+      for (
+        let moves = 1;
+        progress === 'busy' && (moves % MOVES_BETWEEN_CLOCK_READS !== 0 || performance.now() < end);
+        moves++
+      ) {
+        progress = this.tryMove();
+      }
+      if (progress === 'busy') {
+        this.history?.relieveMemory();
+        this.run.checkMemory();
+      } else if (progress !== 'idle') {
+        this.clock.stopAt();
+      }
+      return progress;
+    });
+  }
+
+  /** Whatever changes the run must do so in here, or a step back would not restore it. */
+  recording<Result>(work: () => Result): Result {
+    this.incident = undefined;
+    return this.history ? this.history.log.record(work) : work();
   }
 
   /** Stops wherever the run is, with the process that would move next in view. */
   pause(): Stop {
     this.clock.stopAt();
-    const threads = allThreads(this.run);
     const next = this.run.scheduler.nextMove;
-    const [first] = threads.values();
-    return { reason: 'pause', thread: (next && threads.get(processOf(next).identity.id)) ?? first };
+    return { reason: 'pause', thread: this.threadOrAny(next && processOf(next)) };
   }
 
-  /** The process to show for a run that has ended badly. */
-  culpritOf(outcome: Outcome): Thread | undefined {
-    const process =
-      'error' in outcome && outcome.error instanceof RunError ? outcome.error.process : undefined;
-    if (process) return { state: 'failed', process };
-    return [...allThreads(this.run).values()].find(
-      (thread) => thread.state !== 'waiting' || !thread.waiter.idle,
-    );
+  /** Goes back to just before that moment's move. Returns the thread that is about to make it. */
+  rewindTo(moment: Moment): Thread {
+    this.history?.rewindTo(moment);
+    this.clock.stopAt(moment.time);
+    this.markChecked(processOf(moment.move));
+    return readyThread(moment.move);
+  }
+
+  markChecked(process: Process): void {
+    this.recording(() => setEntry(this.checked, process, true));
   }
 
   private tryMove(): Progress {
     const move = this.chooseMove();
+    // Timers and services act between moves.
+    if (this.incident) return this.stopAfterIncident();
     if (!move) return this.run.outcome ? 'over' : 'idle';
-    const stop = isVisible(this.run, move) ? this.stopBefore(move) : undefined;
-    if (stop) return stop;
+    if (isVisible(this.run, move)) {
+      const stop = this.stopBefore(move);
+      if (stop) return stop;
+      this.history?.note(move, this.clock.now());
+      if (this.goal.kind === 'follow' && this.goal.failsTuple)
+        this.run.faults.add({ component: processOf(move).at, times: 1 });
+    }
     this.run.move(move);
-    return 'busy';
+    for (const line of this.run.store.takeOutput()) this.write('stdout', line);
+    return this.incident ? this.stopAfterIncident(processOf(move)) : 'busy';
   }
 
   private chooseMove(): Move | undefined {
@@ -101,7 +128,7 @@ export class Debuggee {
     const own = goal.kind === 'follow' && !goal.isWaiting ? this.follow(goal) : undefined;
     if (own || !run.prepare()) return own;
     const move = run.scheduler.nextMove as Move;
-    if (goal.kind === 'follow' && goal.isWaiting) this.watchForWaking(goal, move);
+    if (goal.kind === 'follow' && processOf(move).identity.id === goal.processId) goal.isWaiting = false;
     return move;
   }
 
@@ -113,25 +140,19 @@ export class Debuggee {
     return undefined;
   }
 
-  private watchForWaking(goal: FollowGoal, move: Move): void {
-    if (processOf(move).identity.id === goal.processId)
-      goal.isWaiting = pendingMoveOf(this.run, goal.processId) === undefined;
-  }
-
   private stopBefore(move: Move): Stop | undefined {
     const { goal } = this;
     const process = processOf(move);
+    const isNew = !this.checked.has(process);
+    const breakpointIds = isNew ? this.breakpoints.hitBy(process, (line) => this.write('console', line)) : [];
     const isFollowed = goal.kind === 'follow' && process.identity.id === goal.processId;
-    const attempt = move instanceof StormTuple ? 1 : this.run.roots.attemptAt(move);
-    const isNew = this.checked.get(move) !== attempt;
     if (isFollowed && !goal.hasMoved) {
       goal.hasMoved = true;
       return undefined;
     }
-    const breakpointIds = isNew ? this.breakpoints.hitBy(process) : [];
     const isReached = goal.kind === 'any' || (isFollowed && depthOf(process) <= goal.maxDepth);
     if (breakpointIds.length === 0 && !isReached) return undefined;
-    this.checked.set(move, attempt);
+    this.markChecked(process);
     const reason =
       goal.kind === 'any' && goal.reason === 'entry'
         ? 'entry'
@@ -141,9 +162,48 @@ export class Debuggee {
     return { reason, thread: readyThread(move), breakpointIds };
   }
 
-  /** The step that failed a tuple ends where the replay begins. */
-  private noteFailure(root: Root): void {
-    if (this.goal.kind === 'follow' && !this.goal.isWaiting && root.cause !== 'call')
-      this.goal = { kind: 'any', reason: 'step' };
+  private stopAfterIncident(mover?: Process): Stop {
+    const { process = mover, ...stop } = this.incident as NonNullable<Debuggee['incident']>;
+    const alive = process && allThreads(this.run).get(process.identity.id);
+    return {
+      ...stop,
+      thread: alive ?? (process ? { state: 'ended', process } : this.threadOrAny(undefined)),
+    };
   }
+
+  private threadOrAny(process: Process | undefined): Thread | undefined {
+    const threads = allThreads(this.run);
+    const [first] = threads.values();
+    return (process && threads.get(process.identity.id)) ?? first;
+  }
+
+  private write(category: Parameters<Output>[0], line: string): void {
+    this.world.once(`${category} ${line}`, () => this.output(category, line));
+  }
+
+  private noteFailure(root: Root): void {
+    setEntry(this.checked, root.process, undefined);
+    // The step that failed a tuple ends where the replay begins.
+    if (this.goal.kind === 'follow' && !this.goal.isWaiting) this.goal = { kind: 'any', reason: 'step' };
+    if (!this.breakpoints.exceptions.has('failed')) return;
+    const text = `A tuple of root ${root.id} failed. Its spout emits it again, as attempt ${this.run.roots.attemptAt(root)}.`;
+    this.incident = { reason: 'exception', title: 'Failed tuple', text, process: root.process };
+  }
+
+  private noteAccess(access: Access): void {
+    const moment = this.history?.latest;
+    if (moment) (moment.accesses ??= []).push(access);
+    if (access.kind !== 'read') {
+      remember(this.changes);
+      this.changes.latest = access;
+      if (!access.location.isFresh) setEntry(this.changes.byLocation, access.location.name, access);
+    }
+    const breakpointIds = this.breakpoints.watching(access);
+    if (breakpointIds.length > 0)
+      this.incident ??= { reason: 'data breakpoint', breakpointIds, text: accessText(access) };
+  }
+}
+
+export function accessText({ kind, location, tuple }: Access): string {
+  return `${tuple ? `${previewTuple(tuple)} was` : 'All matching tuples were'} ${kind} at ${location.name}.`;
 }

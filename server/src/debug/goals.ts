@@ -15,12 +15,14 @@ export interface FollowGoal {
   readonly processId: number;
   /** Components deeper in calls than this are passed over. */
   readonly maxDepth: number;
+  /** The component is to fail the tuple instead of executing. */
+  readonly failsTuple: boolean;
   /** Whether it has left the place that the user is looking at. */
   hasMoved: boolean;
   isWaiting: boolean;
 }
 
-export type StepKind = 'in' | 'over' | 'out';
+export type StepKind = 'in' | 'over' | 'out' | 'fail';
 
 export function stepGoal(program: Program, thread: Thread | undefined, kind: StepKind): Goal {
   if (!thread || thread.state === 'ended' || thread.state === 'failed')
@@ -32,6 +34,7 @@ export function stepGoal(program: Program, thread: Thread | undefined, kind: Ste
     kind: 'follow',
     processId: process.identity.id,
     maxDepth,
+    failsTuple: kind === 'fail',
     hasMoved: state !== 'ready',
     isWaiting: state !== 'ready',
   };

@@ -1,4 +1,4 @@
-import { dirname, resolve } from 'node:path';
+import { dirname, isAbsolute, resolve } from 'node:path';
 import { compile } from '../compiler/compile.js';
 import { analyseText } from '../language/analysis.js';
 import { isError } from '../language/problem.js';
@@ -23,11 +23,11 @@ export interface Launched {
 }
 
 /** Checks a launch configuration and loads its program. Whatever is wrong is thrown as a `UsageError`. */
-export async function load(fields: LaunchFields): Promise<Launched> {
+export async function load(fields: LaunchFields, edition: number): Promise<Launched> {
   if (typeof fields.program !== 'string')
     throw new UsageError('The launch configuration needs "program", the path of a .klaim file.');
   const path = fields.text === undefined ? resolve(fields.cwd ?? '', fields.program) : fields.program;
-  const folder = fields.text === undefined ? dirname(path) : resolve(fields.cwd ?? '');
+  const folder = isAbsolute(path) ? dirname(path) : resolve(fields.cwd ?? '');
   const options: RunOptions = {
     seed: wholeNumber(fields, 'seed', 0),
     maxSteps: wholeNumber(fields, 'maxSteps', 1),
@@ -43,6 +43,7 @@ export async function load(fields: LaunchFields): Promise<Launched> {
       compile(analysis, wholeNumber(fields, 'parallelism', 1, LIMITS.parallelism)),
       {
         folder,
+        edition,
         settings: new Map(
           Object.entries(fields.set ?? {}).map(([name, value]) => [
             name,

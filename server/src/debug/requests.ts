@@ -1,11 +1,15 @@
-import { BreakpointEvent } from '@vscode/debugadapter';
+import { BreakpointEvent, ContinuedEvent } from '@vscode/debugadapter';
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { UsageError } from '../model/errors.js';
-import type { LaunchFields } from '../model/protocol.js';
-import { Breakpoints } from './breakpoints.js';
-import { Controller, type Client } from './controller.js';
+import { FAIL_TUPLE_REQUEST, type LaunchFields } from '../model/protocol.js';
+import { Location } from '../model/values.js';
+import { Breakpoints, EXCEPTION_FILTERS } from './breakpoints.js';
+import { evaluateIn } from './console.js';
+import { Controller } from './controller.js';
 import { inLaunchTerms, load } from './launch.js';
+import type { Client } from './reporter.js';
 import { sourceAt } from './source-file.js';
+import { MAIN_THREAD_ID } from './thread-ids.js';
 
 type Body<Response extends Dap.Response> = Response['body'];
 
@@ -16,25 +20,38 @@ export class Requests {
   #fields: LaunchFields = {};
   #controller: Controller | undefined;
   #isConfigured = false;
+  #launches = 0;
 
   constructor(client: Client) {
     this.#client = client;
   }
 
   initialize(): Dap.Capabilities {
-    return { supportsConfigurationDoneRequest: true, supportsDelayedStackTraceLoading: true };
+    return {
+      supportsConfigurationDoneRequest: true,
+      supportsDelayedStackTraceLoading: true,
+      supportsStepBack: true,
+      supportsRestartRequest: true,
+      supportsConditionalBreakpoints: true,
+      supportsHitConditionalBreakpoints: true,
+      supportsLogPoints: true,
+      supportsBreakpointLocationsRequest: true,
+      supportsDataBreakpoints: true,
+      supportsExceptionInfoRequest: true,
+      supportsEvaluateForHovers: true,
+      supportsSetVariable: true,
+      exceptionBreakpointFilters: [...EXCEPTION_FILTERS],
+    };
   }
 
   async launch(fields: LaunchFields): Promise<void> {
-    const launched = await load(fields);
-    const debugs = !fields.noDebug;
+    const launched = await load(fields, this.#launches++);
     this.#controller?.dispose();
     this.#fields = fields;
     try {
       this.#controller = new Controller(
         launched,
-        debugs ? this.#breakpoints : new Breakpoints(),
-        debugs,
+        fields.noDebug ? undefined : this.#breakpoints,
         this.#client,
       );
     } catch (error) {
@@ -43,6 +60,11 @@ export class Requests {
     for (const changed of this.#breakpoints.attach(launched.path, launched.program))
       this.#client.send(new BreakpointEvent('changed', changed));
     this.#startIfReady();
+  }
+
+  async restart({ arguments: fields }: { arguments?: LaunchFields }): Promise<void> {
+    await this.launch(fields ?? this.#fields);
+    this.#client.send(new ContinuedEvent(MAIN_THREAD_ID, true));
   }
 
   configurationDone(): void {
@@ -62,7 +84,79 @@ export class Requests {
     return { breakpoints: this.#breakpoints.set(source.path ?? '', breakpoints) };
   }
 
-  setExceptionBreakpoints(): void {}
+  breakpointLocations({
+    source,
+    line,
+    endLine = line,
+  }: Dap.BreakpointLocationsArguments): Body<Dap.BreakpointLocationsResponse> {
+    const spans = this.#breakpoints.sitesIn(source.path ?? '').map(({ span }) => span);
+    return {
+      breakpoints: spans
+        .filter((span) => span.line >= line && span.line <= endLine)
+        .map((span) => ({ line: span.line, column: span.column })),
+    };
+  }
+
+  setExceptionBreakpoints({ filters }: Dap.SetExceptionBreakpointsArguments): void {
+    this.#breakpoints.exceptions = new Set(filters);
+  }
+
+  dataBreakpointInfo({
+    name,
+    variablesReference,
+  }: Dap.DataBreakpointInfoArguments): Body<Dap.DataBreakpointInfoResponse> {
+    const location = this.#launched.view.locationNamed(name, variablesReference);
+    if (location === undefined) return { dataId: null, description: 'Only a location can be watched.' };
+    return {
+      dataId: location,
+      description: `tuples at ${location}`,
+      accessTypes: ['write', 'read', 'readWrite'],
+      canPersist: true,
+    };
+  }
+
+  setDataBreakpoints({ breakpoints }: Dap.SetDataBreakpointsArguments): Body<Dap.SetDataBreakpointsResponse> {
+    return { breakpoints: this.#breakpoints.watch(breakpoints) };
+  }
+
+  exceptionInfo(): Body<Dap.ExceptionInfoResponse> {
+    const { title = '', text } = this.#launched.view.stop;
+    return { exceptionId: title, description: text, breakMode: 'always' };
+  }
+
+  evaluate({ expression, frameId, context }: Dap.EvaluateArguments): Body<Dap.EvaluateResponse> {
+    const { view, run } = this.#launched;
+    const evaluation = this.#launched.intervene(() =>
+      evaluateIn(run, view.frame(frameId), expression, context === 'repl' || !context),
+    );
+    if ('report' in evaluation) return { result: evaluation.report, variablesReference: 0 };
+    const { value } = evaluation;
+    const shown =
+      value instanceof Location && context === 'hover'
+        ? view.variables.space(value.name)
+        : view.variables.value('', value);
+    return {
+      result: shown.value,
+      type: shown.type,
+      variablesReference: shown.variablesReference,
+      indexedVariables: shown.indexedVariables,
+    };
+  }
+
+  setVariable({
+    variablesReference,
+    name,
+    value: text,
+  }: Dap.SetVariableArguments): Body<Dap.SetVariableResponse> {
+    const { view, run } = this.#launched;
+    const frame = view.frameShownBy(variablesReference);
+    if (!frame)
+      throw new UsageError(
+        'Only a whole variable can be set. To add a tuple, type out(…)@l in the debug console.',
+      );
+    const evaluation = this.#launched.intervene(() => evaluateIn(run, frame, `${name} = ${text}`, true));
+    return view.variables.value(name, 'value' in evaluation ? evaluation.value : null, name);
+  }
 
   threads(): Body<Dap.ThreadsResponse> {
     return { threads: this.#controller?.threads() ?? [] };
@@ -77,8 +171,7 @@ export class Requests {
   }
 
   scopes({ frameId }: Dap.ScopesArguments): Body<Dap.ScopesResponse> {
-    const { view } = this.#launched;
-    return { scopes: view.scopes(view.frame(frameId)) };
+    return { scopes: this.#launched.view.scopes(frameId) };
   }
 
   variables(args: Dap.VariablesArguments): Body<Dap.VariablesResponse> {
@@ -100,6 +193,18 @@ export class Requests {
 
   stepOut({ threadId }: Dap.StepOutArguments): void {
     this.#launched.step(threadId, 'out');
+  }
+
+  stepBack({ threadId }: Dap.StepBackArguments): void {
+    this.#launched.stepBack(threadId);
+  }
+
+  reverseContinue(): void {
+    this.#launched.continueBack();
+  }
+
+  [FAIL_TUPLE_REQUEST]({ threadId }: { threadId: number }): void {
+    this.#launched.failTuple(threadId);
   }
 
   pause(): void {

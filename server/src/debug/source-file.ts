@@ -17,5 +17,5 @@ function comparable(path: string): string {
 }
 
 export function sourceAt(path: string): DebugProtocol.Source {
-  return { name: basename(path), path };
+  return { name: basename(path).replace(/^untitled:/, ''), path };
 }

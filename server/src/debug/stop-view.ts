@@ -2,13 +2,14 @@ import { Handles } from '@vscode/debugadapter';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { UsageError } from '../model/errors.js';
 import type { Process } from '../model/process.js';
+import { Location } from '../model/values.js';
 import { frameName } from '../runtime/descriptions.js';
 import { locationNames } from '../runtime/result.js';
 import type { Run } from '../runtime/run.js';
-import type { Stop } from './debuggee.js';
+import type { Stop } from './stop.js';
 import { stormVariables } from './storm-scope.js';
 import { allThreads, depthOf, type Thread } from './threads.js';
-import { listing, VariableTree } from './variables.js';
+import { listing, VariableTree, type Container } from './variables.js';
 
 /** One level of a thread's call stack; level 0 is the innermost. */
 export interface StackFrame extends Pick<Process, 'at' | 'variables'> {
@@ -16,16 +17,14 @@ export interface StackFrame extends Pick<Process, 'at' | 'variables'> {
   readonly level: number;
 }
 
-export function innermostFrame(thread: Thread): StackFrame {
-  return { thread, level: 0, at: thread.process.at, variables: thread.process.variables };
-}
-
-/** What the editor can look at while the run stands still. */
+/** What the editor can look at while the run stands still. Its ids stay good when the user changes something. */
 export class StopView {
   readonly variables: VariableTree;
   /** By process id. */
-  readonly threads: ReadonlyMap<number, Thread>;
-  private readonly frames = new Handles<StackFrame>();
+  threads: ReadonlyMap<number, Thread>;
+  private readonly frames = new Handles<{ readonly thread: Thread; readonly level: number }>();
+  /** The frame of each `Variables` scope, by its reference. */
+  private readonly hashmapScopes = new Map<number, number>();
 
   constructor(
     private readonly run: Run,
@@ -36,10 +35,39 @@ export class StopView {
     this.threads = stop.thread ? threads.set(stop.thread.process.identity.id, stop.thread) : threads;
   }
 
-  frame(id: number): StackFrame {
-    const frame = this.frames.get(id) as StackFrame | undefined;
-    if (!frame) throw new UsageError('The program has moved on from this frame.');
+  get focus(): Thread | undefined {
+    return this.stop.thread && this.present(this.stop.thread);
+  }
+
+  /** After the user has changed the run. */
+  refresh(): void {
+    this.threads = allThreads(this.run);
+    this.variables.refresh();
+  }
+
+  /** Without an id, the innermost frame of the stopped thread. */
+  frame(id: number | undefined): StackFrame {
+    const { thread, level = 0 } =
+      id === undefined ? { thread: this.stop.thread, level: 0 } : (this.frames.get(id) ?? {});
+    const frame = thread && framesOf(this.present(thread), level + 1)[level];
+    if (!frame) throw new UsageError('There is no such frame now.');
     return frame;
+  }
+
+  /** The frame whose hashmap a reference shows, if it shows one. */
+  frameShownBy(reference: number): StackFrame | undefined {
+    const id = this.hashmapScopes.get(reference);
+    return id === undefined ? undefined : this.frame(id);
+  }
+
+  /** The location that a row of the Variables view stands for, or that has this name. */
+  locationNamed(name: string, reference: number | undefined): string | undefined {
+    const frame = reference === undefined ? undefined : this.frameShownBy(reference);
+    const value = frame && this.run.program.variablesOf(frame).get(name);
+    if (value !== undefined) return value instanceof Location ? value.name : undefined;
+    return name === 'self' || locationNames(this.run.program, this.run.store).includes(name)
+      ? name
+      : undefined;
   }
 
   stackTrace(
@@ -48,39 +76,47 @@ export class StopView {
     start: number,
     levels: number,
   ): DebugProtocol.StackTraceResponse['body'] {
-    const frames = [innermostFrame(thread)];
-    for (
-      let caller = thread.process.stack;
-      caller && frames.length < start + levels;
-      caller = caller.caller
-    ) {
-      frames.push({ thread, level: frames.length, at: caller.call, variables: caller.variables });
-    }
     const { program } = this.run;
-    const stackFrames = frames.slice(start).map((frame) => {
-      const { label, span, scope } = program.component(frame.at);
-      const owner = frameName(program, frame);
-      return {
-        id: this.frames.create(frame),
-        name: scope === 0 ? label : `${label} in ${owner}`,
-        source,
-        ...span,
-      };
-    });
+    const stackFrames = framesOf(thread, start + levels)
+      .slice(start)
+      .map((frame) => {
+        const { label, span, scope } = program.component(frame.at);
+        const name = scope === 0 ? label : `${label} in ${frameName(program, frame)}`;
+        // With an end as well, VS Code would select the statement, and a stray key would replace it.
+        return { id: this.frames.create(frame), name, source, line: span.line, column: span.column };
+      });
     return { stackFrames, totalFrames: depthOf(thread.process) + 1 };
   }
 
-  scopes(frame: StackFrame): DebugProtocol.Scope[] {
+  scopes(frameId: number): DebugProtocol.Scope[] {
     const { variables: tree, run } = this;
-    const hashmap = listing([...run.program.variablesOf(frame)], ([name, value]) =>
-      tree.value(name, value, name),
-    );
-    const spaces = listing(locationNames(run.program, run.store), (name) => tree.space(name));
-    const storm = listing(stormVariables(run, frame.thread), (variable) => variable);
+    const hashmap = (): Container =>
+      listing([...run.program.variablesOf(this.frame(frameId))], ([name, value]) =>
+        tree.value(name, value, name),
+      );
+    const spaces = (): Container =>
+      listing(locationNames(run.program, run.store), (name) => tree.space(name));
+    const storm = (): Container =>
+      listing(stormVariables(run, this.frame(frameId).thread), (variable) => variable);
+    const variables = tree.scope(hashmap);
+    this.hashmapScopes.set(variables.variablesReference, frameId);
     return [
-      { name: 'Variables', presentationHint: 'locals', expensive: false, ...tree.scope(hashmap) },
+      { name: 'Variables', presentationHint: 'locals', expensive: false, ...variables },
       { name: 'Spaces', expensive: false, ...tree.scope(spaces) },
       { name: 'Storm', expensive: false, ...tree.scope(storm) },
     ];
   }
+
+  private present(thread: Thread): Thread {
+    return this.threads.get(thread.process.identity.id) ?? { state: 'ended', process: thread.process };
+  }
+}
+
+function framesOf(thread: Thread, most: number): StackFrame[] {
+  const { at, variables, stack } = thread.process;
+  const frames = [{ thread, level: 0, at, variables }];
+  for (let caller = stack; caller && frames.length < most; caller = caller.caller) {
+    frames.push({ thread, level: frames.length, at: caller.call, variables: caller.variables });
+  }
+  return frames;
 }

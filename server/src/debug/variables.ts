@@ -22,17 +22,17 @@ const LARGEST_PAGE = 1000;
 
 /** The trees of the Variables view. Its references last until the program moves. */
 export class VariableTree {
-  private readonly containers = new Handles<Container>();
+  private readonly containers = new Handles<() => Container>();
   private readonly tuples = new Map<string, StoredTuple[]>();
 
   constructor(private readonly store: Store) {}
 
-  container(reference: number): Container | undefined {
-    return this.containers.get(reference);
+  refresh(): void {
+    this.tuples.clear();
   }
 
   children({ variablesReference, filter, start = 0, count }: DebugProtocol.VariablesArguments): Variable[] {
-    const container = this.container(variablesReference);
+    const container = (this.containers.get(variablesReference) as (() => Container) | undefined)?.();
     if (!container || (filter && (filter === 'indexed') !== container.size > PAGED_FROM)) return [];
     const wanted = Math.min(count || Infinity, container.size - start);
     const page = Array.from({ length: Math.min(wanted, LARGEST_PAGE) }, (_, offset) =>
@@ -41,16 +41,17 @@ export class VariableTree {
     return wanted > page.length ? [...page, leaf('…', counted(wanted - page.length, 'more item'))] : page;
   }
 
-  /** A scope needs a reference even while it is empty. */
-  scope(container: Container): Expansion {
+  /** A scope needs a reference even while it is empty, and its rows are made anew for each request. */
+  scope(container: () => Container): Expansion {
+    const { size } = container();
     return {
       variablesReference: this.containers.create(container),
-      indexedVariables: container.size > PAGED_FROM ? container.size : undefined,
+      indexedVariables: size > PAGED_FROM ? size : undefined,
     };
   }
 
   private register(container: Container): Expansion {
-    return container.size === 0 ? { variablesReference: 0 } : this.scope(container);
+    return container.size === 0 ? { variablesReference: 0 } : this.scope(() => container);
   }
 
   /** `expression` is how the value can be reached in sKLAIM, if it can. */

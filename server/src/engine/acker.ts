@@ -1,5 +1,6 @@
 import { Chain, type Link } from '../collections/chain.js';
 import { Random } from '../collections/random.js';
+import { remember } from '../collections/undo.js';
 import type { Clock } from './contracts.js';
 import type { Lineage, StormTuple } from './tuple.js';
 
@@ -65,6 +66,7 @@ export class Acker {
     if (anchor.isSettled) throw new Error('A tuple cannot be an anchor after it was acked or failed.');
     const high = this.edgeIds.bits();
     const low = this.edgeIds.bits();
+    remember(anchor);
     anchor.childrenHigh ^= high;
     anchor.childrenLow ^= low;
     let joined = lineage;
@@ -84,6 +86,7 @@ export class Acker {
   ack(tuple: StormTuple): void {
     this.markSettled(tuple);
     for (let entry = tuple.lineage; entry; entry = entry.other) {
+      remember(entry.tree);
       entry.tree.high ^= entry.high ^ tuple.childrenHigh;
       entry.tree.low ^= entry.low ^ tuple.childrenLow;
       this.closeIfComplete(entry.tree);
@@ -99,6 +102,7 @@ export class Acker {
     for (let entry = tuple.lineage; entry; entry = entry.other) {
       const { tree } = entry;
       if (!tree.link) continue;
+      remember(tree);
       this.pending.remove(tree.link);
       tree.deadline = this.clock.now() + this.timeout;
       tree.link = this.pending.append(tree);
@@ -115,11 +119,13 @@ export class Acker {
 
   private markSettled(tuple: StormTuple): void {
     if (tuple.isSettled) throw new Error('A tuple was acked or failed twice.');
+    remember(tuple);
     tuple.isSettled = true;
   }
 
   private close(tree: Tree, succeeded: boolean): void {
     if (!tree.link) return;
+    remember(tree);
     this.pending.remove(tree.link);
     tree.link = undefined;
     tree.owner.settle(tree.messageId, succeeded);

@@ -1,3 +1,4 @@
+import { remember } from '../collections/undo.js';
 import type { Grouping } from '../model/storm-topology.js';
 
 /** Chooses, for each tuple on one stream, the tasks of one subscriber that get it. */
@@ -23,7 +24,10 @@ export class Router<Task> {
   }
 
   private choose(values: readonly unknown[], count: number): number {
-    if (this.grouping.type === 'shuffle') return (this.turn = (this.turn + 1) % count);
+    if (this.grouping.type === 'shuffle') {
+      remember(this);
+      return (this.turn = (this.turn + 1) % count);
+    }
     if (this.grouping.type === 'global') return 0;
     const hash = javaHash(this.positions.map((position) => values[position]));
     return ((hash % count) + count) % count;

@@ -1,4 +1,5 @@
 import type { Queue } from '../collections/queue.js';
+import { remember } from '../collections/undo.js';
 import type { Acker, TreeOwner } from './acker.js';
 import type { Bolt, BoltOutput, ComponentCounts, Spout, SpoutOutput, TaskContext } from './contracts.js';
 import type { Router } from './groupings.js';
@@ -41,6 +42,7 @@ export abstract class Task implements TaskContext {
         `The stream '${id}' of '${this.component}' has ${stream.fields.length} fields, not ${values.length}.`,
       );
     }
+    remember(this.counts);
     this.counts.emitted++;
     return stream;
   }
@@ -59,11 +61,14 @@ export class SpoutTask extends Task implements SpoutOutput, TreeOwner {
         deliveries.push(new StormTuple(values, stream, target, tree && acker.rootEdge(tree)));
     }
     if (!tree) return;
+    remember(this);
     this.pending++;
     acker.closeIfComplete(tree);
   }
 
   settle(messageId: unknown, succeeded: boolean): void {
+    remember(this);
+    remember(this.counts);
     this.pending--;
     this.counts[succeeded ? 'acked' : 'failed']++;
     if (succeeded) this.spout.ack(messageId);
@@ -84,11 +89,13 @@ export class BoltTask extends Task implements BoltOutput {
   }
 
   ack(tuple: StormTuple): void {
+    remember(this.counts);
     this.counts.acked++;
     this.transport.acker.ack(tuple);
   }
 
   fail(tuple: StormTuple): void {
+    remember(this.counts);
     this.counts.failed++;
     this.transport.acker.fail(tuple);
   }

@@ -1,7 +1,8 @@
 import { createRequestHandler, startLanguageServer } from 'langium/lsp';
 import { DocumentState } from 'langium';
 import { createConnection, ProposedFeatures } from 'vscode-languageserver/node.js';
-import { NEEDS_REQUEST, type DocumentParams, type Needs } from '../model/protocol.js';
+import { NEEDS_REQUEST, type DocumentParams } from '../model/protocol.js';
+import { inlineValuesOf } from './inline-values.js';
 import { needsOf } from './needs.js';
 import { createEditorServices } from './services.js';
 import { Source } from './source.js';
@@ -9,16 +10,20 @@ import { Source } from './source.js';
 export function serveLanguage(input: NodeJS.ReadableStream, output: NodeJS.WritableStream): void {
   const connection = createConnection(ProposedFeatures.all, input, output);
   const shared = createEditorServices(connection);
-  const answer = <Result>(method: string, compute: (source: Source) => Result): void =>
+  const answer = <Params extends DocumentParams, Result>(
+    method: string,
+    compute: (source: Source, params: Params) => Result,
+  ): void =>
     void connection.onRequest(
       method,
-      createRequestHandler<DocumentParams, Result>(
-        (_, document) => compute(Source.of(document)),
+      createRequestHandler<Params, Result>(
+        (_, document, params) => compute(Source.of(document), params),
         shared,
         DocumentState.Validated,
       ),
     );
-  answer<Needs>(NEEDS_REQUEST, ({ analysis }) => needsOf(analysis));
+  answer(NEEDS_REQUEST, ({ analysis }) => needsOf(analysis));
+  answer('textDocument/inlineValue', inlineValuesOf);
 
   shared.workspace.ConfigurationProvider.onConfigurationSectionUpdate(() => {
     // A client that cannot refresh shows the change at its next request.

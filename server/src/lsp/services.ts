@@ -3,9 +3,15 @@ import {
   createDefaultModule,
   createDefaultSharedModule,
   DefaultDocumentUpdateHandler,
+  DefaultLanguageServer,
   type LangiumSharedServices,
 } from 'langium/lsp';
-import type { Connection, TextDocumentChangeEvent } from 'vscode-languageserver';
+import type {
+  Connection,
+  InitializeParams,
+  InitializeResult,
+  TextDocumentChangeEvent,
+} from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { KlaimGeneratedModule, KlaimGeneratedSharedModule } from '../language/generated/module.js';
 import { KlaimSyntaxModule } from '../language/klaim-module.js';
@@ -27,13 +33,24 @@ class OpenDocumentsHandler extends DefaultDocumentUpdateHandler {
   }
 }
 
+/** Langium has no provider for inline values, so server.ts answers that request itself. */
+class KlaimLanguageServer extends DefaultLanguageServer {
+  protected override buildInitializeResult(params: InitializeParams): InitializeResult {
+    const result = super.buildInitializeResult(params);
+    return { ...result, capabilities: { ...result.capabilities, inlineValueProvider: true } };
+  }
+}
+
 export function createEditorServices(connection?: Connection): LangiumSharedServices {
   const shared = inject(
     createDefaultSharedModule({ connection, ...EmptyFileSystem }),
     KlaimGeneratedSharedModule,
     {
       ServiceRegistry: (services: LangiumSharedServices) => new SingleLanguageRegistry(services),
-      lsp: { DocumentUpdateHandler: (services: LangiumSharedServices) => new OpenDocumentsHandler(services) },
+      lsp: {
+        DocumentUpdateHandler: (services: LangiumSharedServices) => new OpenDocumentsHandler(services),
+        LanguageServer: (services: LangiumSharedServices) => new KlaimLanguageServer(services),
+      },
     },
   );
   shared.ServiceRegistry.register(

@@ -36,3 +36,42 @@ export interface LaunchFields {
   readonly stopOnEntry?: boolean;
   readonly noDebug?: boolean;
 }
+
+/** Asks the debug adapter to fail the Storm tuple of a stopped thread, before its effect. Takes `{ threadId }`. */
+export const FAIL_TUPLE_REQUEST = 'klaim/failTuple';
+
+/** The debug adapter sends a `RunState` at each stop, at the end, and a few times a second while running. */
+export const STATE_EVENT = 'klaim/state';
+
+export interface RunState {
+  readonly phase: 'running' | 'stopped' | 'ended';
+  /** The `program` of the launch, as an absolute path if it is a file. */
+  readonly program: string;
+  /** By index. The labels tell whether the text has been edited since the launch. */
+  readonly components: readonly ComponentState[];
+  /** The index of the component that the stopped thread is at. */
+  readonly focus?: number;
+  /** Every top-level location, and the first few others that hold something. */
+  readonly locations: readonly LocationState[];
+}
+
+export interface ComponentState {
+  readonly label: string;
+  readonly acked: number;
+  readonly failed: number;
+  /** How many processes are about to execute it. */
+  readonly ready: number;
+  /** How many wait in it, for a tuple or for a service. */
+  readonly waiting: number;
+  /** The first few of both, as the list of threads names them. */
+  readonly processes: readonly string[];
+}
+
+export interface LocationState {
+  readonly name: string;
+  readonly size: number;
+  /** The oldest few, each like `<"fork", 1>`. */
+  readonly tuples: readonly string[];
+  /** The last tuple that came or went here. `isLatest` marks the last change in the whole run. */
+  readonly change?: { readonly kind: 'put' | 'taken'; readonly tuple: string; readonly isLatest: boolean };
+}

@@ -37,6 +37,10 @@ export class List {
     return new List(items, 0, items.length, depthAround(items));
   }
 
+  static ofTuples(tuples: readonly Tuple[]): List {
+    return List.of(tuples.map((tuple) => List.of([...tuple])));
+  }
+
   /** The index must be in range. */
   at(index: number): Value {
     return this.buffer[this.start + index] as Value;

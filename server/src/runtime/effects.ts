@@ -8,6 +8,13 @@ import type { Cause, Recorded, Root, Store, Waiter } from '../store/store.js';
 import { outermostVariables, type Program } from './program.js';
 import type { Answer, Request } from './steps/step.js';
 
+export interface Access {
+  readonly kind: 'put' | 'taken' | 'read';
+  readonly location: Location;
+  /** Absent for `readall`. */
+  readonly tuple?: Tuple;
+}
+
 /** What each request does to the store, including the waiters that it wakes. */
 export class Effects {
   constructor(
@@ -15,6 +22,7 @@ export class Effects {
     private readonly store: Store,
     private readonly clock: Clock,
     private readonly onRootOpened: (root: Root) => void,
+    private readonly onAccess?: (access: Access) => void,
   ) {}
 
   perform(request: Request, process: Process): Recorded {
@@ -26,7 +34,8 @@ export class Effects {
       case 'update':
         return this.update(request, process);
       case 'readall':
-        return [List.of(this.store.findAll(request.pattern).map((tuple) => List.of([...tuple])))];
+        this.onAccess?.({ kind: 'read', location: request.pattern.location });
+        return [List.ofTuples(this.store.findAll(request.pattern))];
       case 'newloc':
         return [this.store.freshLocation(request.name)];
       case 'print':
@@ -36,9 +45,11 @@ export class Effects {
   }
 
   /** Offers a tuple to the waiters, and stores it unless one of them takes it. */
-  put(location: Location, fields: Tuple, byBackground: boolean): void {
+  private put(location: Location, fields: Tuple, byBackground: boolean): void {
+    this.onAccess?.({ kind: 'put', location, tuple: fields });
     for (let waiter; (waiter = this.store.waiterFor(location, fields));) {
       this.release(waiter, 'wake', fields, byBackground);
+      this.onAccess?.({ kind: waiter.removes ? 'taken' : 'read', location, tuple: fields });
       if (waiter.removes) return;
     }
     this.store.add(location, fields);
@@ -61,13 +72,21 @@ export class Effects {
       this.store.advance({ mainVariables: outermostVariables(process) });
   }
 
+  /** An `out` to a plain location or to the built-in service. */
+  outAtOnce(location: Location, fields: Tuple, byBackground: boolean): void {
+    this.put(
+      location,
+      this.program.serviceAt(location) ? builtInService(location, fields) : fields,
+      byBackground,
+    );
+  }
+
   private out(location: Location, fields: Tuple, process: Process): Recorded {
-    const service = this.program.serviceAt(location);
-    if (service?.module !== undefined) {
+    if (this.program.serviceAt(location)?.module !== undefined) {
       this.carryOn('call', process);
       return 'moved';
     }
-    this.put(location, service ? builtInService(location, fields) : fields, process.identity.background);
+    this.outAtOnce(location, fields, process.identity.background);
     return null;
   }
 
@@ -76,6 +95,8 @@ export class Effects {
     process: Process,
   ): Recorded {
     const found = this.store.find(pattern);
+    if (found)
+      this.onAccess?.({ kind: removes ? 'taken' : 'read', location: pattern.location, tuple: found.fields });
     if (found && removes) this.store.remove(found);
     if (found || patience === undefined) return found?.fields ?? null;
     this.store.park({

@@ -1,3 +1,4 @@
+import { setEntry } from '../collections/undo.js';
 import { UsageError } from '../model/errors.js';
 import { isSpoutKind, type Component } from '../model/topology.js';
 import type { Turn } from './stepper.js';
@@ -31,14 +32,18 @@ export class Faults {
         throw new UsageError(
           `--fail ${index}: ${component.label} is a spout, and only a bolt can fail a tuple.`,
         );
-      this.remaining.set(index, times + (this.remaining.get(index) ?? 0));
+      this.add({ component: index, times });
     }
+  }
+
+  add({ component, times }: PlannedFailure): void {
+    setEntry(this.remaining, component, times + (this.remaining.get(component) ?? 0));
   }
 
   /** Whether this delivery is to fail before its effect. */
   strikes({ process }: Turn): boolean {
     const remaining = this.remaining.size > 0 ? this.remaining.get(process.at) : undefined;
-    if (remaining) this.remaining.set(process.at, remaining - 1);
+    if (remaining) setEntry(this.remaining, process.at, remaining - 1);
     return Boolean(remaining);
   }
 }

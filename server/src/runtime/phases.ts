@@ -1,3 +1,4 @@
+import { remember } from '../collections/undo.js';
 import type { Clock } from '../engine/contracts.js';
 import { MAX_OPEN_ROOTS } from '../model/topology.js';
 import { describe } from '../model/value-text.js';
@@ -66,6 +67,7 @@ export class Phases {
     if (!this.hasForegroundWork || !this.mayTick) return;
     for (const ticker of this.tickers) {
       if (ticker.due > now) continue;
+      remember(ticker);
       // Periods that were missed are dropped, not made up for in a burst.
       ticker.due += ticker.period * (1 + Math.floor((now - ticker.due) / ticker.period));
       this.start('tick', ticker.index);

@@ -1,4 +1,5 @@
 import { Queue } from '../collections/queue.js';
+import { setEntry } from '../collections/undo.js';
 import type { Root, Store } from '../store/store.js';
 
 /** The open roots that no spout has in flight. This is kept in memory only; the store has the roots. */
@@ -17,12 +18,12 @@ export class RootQueue {
   }
 
   acked(root: Root): void {
-    this.failures.delete(root.id);
+    setEntry(this.failures, root.id, undefined);
     this.store.closeRoot(root);
   }
 
   failed(root: Root): void {
-    this.failures.set(root.id, this.attemptAt(root));
+    setEntry(this.failures, root.id, this.attemptAt(root));
     this.ready.push(root);
     this.onFailure?.(root);
   }

@@ -1,9 +1,10 @@
 import { Random } from '../collections/random.js';
+import { remember } from '../collections/undo.js';
 import type { Clock } from '../engine/contracts.js';
 import { withCommas } from '../model/limits.js';
 import { MemoryStore } from '../store/memory-store.js';
 import type { Root, Store } from '../store/store.js';
-import { Effects } from './effects.js';
+import { Effects, type Access } from './effects.js';
 import { Faults, type PlannedFailure } from './faults.js';
 import { InputFeed } from './input/feed.js';
 import { InputError } from './input/input-error.js';
@@ -28,6 +29,7 @@ export interface RunOptions {
   readonly onStep?: StepListener;
   /** Hears of each root that will be replayed. */
   readonly onFailure?: (root: Root) => void;
+  readonly onAccess?: (access: Access) => void;
   readonly clock?: Clock;
 }
 
@@ -53,6 +55,9 @@ export class Run {
   readonly scheduler: Scheduler;
   readonly roots: RootQueue;
   readonly input: InputFeed;
+  readonly effects: Effects;
+  readonly stepper: Stepper;
+  readonly faults: Faults;
   readonly wakeup = new Wakeup();
   outcome: Outcome | undefined;
   steps = 0;
@@ -70,8 +75,12 @@ export class Run {
     const clock = (this.clock = options.clock ?? REAL_CLOCK);
     const store = (this.store = new MemoryStore(random));
     const roots = (this.roots = new RootQueue(store, options.onFailure));
-    const effects = new Effects(program, store, clock, (root) =>
-      root.cause === 'call' ? calls.enqueue(root) : roots.ready.push(root),
+    const effects = new Effects(
+      program,
+      store,
+      clock,
+      (root) => (root.cause === 'call' ? calls.enqueue(root) : roots.ready.push(root)),
+      options.onAccess,
     );
     const stepper = new Stepper(program, store, effects, options.delivery ?? 'exactly-once');
     const calls: ServiceCalls = new ServiceCalls({
@@ -87,10 +96,11 @@ export class Run {
     const input = (this.input = new InputFeed(program, sources, this.wakeup.ring, random));
     const phases = (this.phases = new Phases({ program, store, effects, input, clock }));
     const onStep: StepListener = (turn, outcome) => {
+      remember(this);
       this.steps++;
       options.onStep?.(turn, outcome);
     };
-    this.calls = calls;
+    [this.effects, this.stepper, this.faults, this.calls] = [effects, stepper, faults, calls];
     this.maxSteps = options.maxSteps ?? Infinity;
     this.scheduler = new Scheduler({ program, stepper, roots, calls, faults, onStep, phases, input, random });
     phases.startMain();
@@ -102,12 +112,12 @@ export class Run {
     try {
       if (!this.scheduler.prepare()) {
         if (this.phases.isFinished)
-          this.outcome = { status: this.store.waiters().every(({ idle }) => idle) ? 'done' : 'deadlock' };
+          this.stop({ status: this.store.waiters().every(({ idle }) => idle) ? 'done' : 'deadlock' });
       } else if (this.steps >= this.maxSteps) {
-        this.outcome = {
+        this.stop({
           status: 'limit',
           reason: `Stopped at the limit of ${withCommas(this.maxSteps)} steps (--max-steps).`,
-        };
+        });
       } else {
         return true;
       }
@@ -147,8 +157,15 @@ export class Run {
   }
 
   stop(outcome: Outcome): void {
+    remember(this);
     this.outcome ??= outcome;
     this.wakeup.ring();
+  }
+
+  /** For when a tuple has come from outside, which may have released a waiter. */
+  reconsiderDeadlock(): void {
+    remember(this);
+    if (this.outcome?.status === 'deadlock') this.outcome = undefined;
   }
 
   /** For trouble that cannot be traced to one call. It is laid at the first service module's line. */

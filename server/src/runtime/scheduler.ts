@@ -1,5 +1,6 @@
 import type { Queue } from '../collections/queue.js';
 import type { Random } from '../collections/random.js';
+import { remember } from '../collections/undo.js';
 import type { Clock } from '../engine/contracts.js';
 import { Engine, MESSAGE_TIMEOUT_MS } from '../engine/engine.js';
 import { StormTuple } from '../engine/tuple.js';
@@ -61,6 +62,7 @@ export class Scheduler implements Clock {
     }
     if (deliveries.size === 0) return false;
     if (random) deliveries.promote(random.below(deliveries.size));
+    remember(this);
     return (this.isDeliveryChosen = true);
   }
 
@@ -80,11 +82,24 @@ export class Scheduler implements Clock {
     }
   }
 
+  /** Ends a pending move without making it. */
+  withdraw(move: Move): void {
+    const { roots } = this.parts;
+    const queue: Queue<Move> = move instanceof StormTuple ? this.engine.deliveries : roots.ready;
+    bringForward(queue, move);
+    queue.shift();
+    remember(this);
+    this.isDeliveryChosen = false;
+    if (move instanceof StormTuple) this.engine.acker.ack(move);
+    else roots.acked(move);
+  }
+
   private emit(root: Root): void {
     this.engine.poll(root.cause === 'call' ? 'calls' : (this.spoutIds[root.process.at] as string));
   }
 
   private deliver(): void {
+    remember(this);
     this.isDeliveryChosen = false;
     this.leftInRound--;
     this.engine.deliver();
@@ -93,6 +108,7 @@ export class Scheduler implements Clock {
   private beginRound(): void {
     const { calls, phases, roots, random } = this.parts;
     const { acker, deliveries } = this.engine;
+    remember(this);
     calls.settle();
     phases.fireTimers();
 

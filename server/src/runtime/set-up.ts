@@ -2,12 +2,14 @@ import type { Topology } from '../model/topology.js';
 import { openSources, type InputOptions } from './input/open-sources.js';
 import { resolveSettings } from './params.js';
 import { Program } from './program.js';
-import { Run, type RunOptions, type RunResources } from './run.js';
+import type { RunResources } from './run.js';
 import { loadServices } from './services/modules.js';
 
 export interface Launch extends InputOptions {
   /** The folder that service modules are relative to. */
   readonly folder: string;
+  /** Counts the restarts within one process. */
+  readonly edition?: number;
   readonly settings: ReadonlyMap<string, string>;
 }
 
@@ -15,9 +17,8 @@ export interface Launch extends InputOptions {
 export async function loadProgram(topology: Topology, launch: Launch): Promise<[Program, RunResources]> {
   const program = new Program(topology, resolveSettings(topology, launch.settings));
   const sources = openSources(program, launch);
-  return [program, { sources, services: await loadServices(topology.locations, launch.folder) }];
-}
-
-export async function setUpRun(topology: Topology, launch: Launch, options: RunOptions): Promise<Run> {
-  return new Run(...(await loadProgram(topology, launch)), options);
+  return [
+    program,
+    { sources, services: await loadServices(topology.locations, launch.folder, launch.edition) },
+  ];
 }

@@ -65,6 +65,19 @@ export class Stepper {
     this.record(root, 0, 'moved');
   }
 
+  /**
+   * Lets a changed process go on in a new root instead of taking its turn, so that no replay can undo the change.
+   * False if an earlier attempt has been further, whose effects would then happen twice.
+   */
+  divert({ root: id, step, limit }: Turn, changed: Process): boolean {
+    const root = this.store.root(id) as Root;
+    for (let later = step; later < limit; later++)
+      if (this.store.recorded(root, later) !== undefined) return false;
+    this.record(root, step, 'moved');
+    this.effects.carryOn('cut', changed);
+    return true;
+  }
+
   private execute(root: Root, turn: Turn): readonly Turn[] {
     const { process, step } = turn;
     const { request, advance } = this.program.step(process.at);

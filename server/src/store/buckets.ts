@@ -1,4 +1,5 @@
 import { Chain, type Link } from '../collections/chain.js';
+import { remember, setEntry } from '../collections/undo.js';
 import type { Key } from './pattern.js';
 
 /** Items by their key for one shape, oldest first within a key. */
@@ -14,12 +15,14 @@ export class Buckets<Item> {
 
   add(key: Key, item: Item): Link<Item> {
     let chain = this.chains.get(key);
-    if (!chain) this.chains.set(key, (chain = new Chain()));
+    remember(this);
+    if (!chain) setEntry(this.chains, key, (chain = new Chain()));
     else if (chain.size === 0) this.emptyChains--;
     return chain.append(item);
   }
 
   remove(link: Link<Item>): void {
+    remember(this);
     link.chain.remove(link);
     if (link.chain.size === 0 && ++this.emptyChains > 16 + this.chains.size / 2) this.sweep();
   }

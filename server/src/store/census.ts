@@ -1,3 +1,4 @@
+import { remember } from '../collections/undo.js';
 import type { Root, Waiting } from './store.js';
 
 /** The counts from which a run's phase is decided. Background work is that of ticks and idle daemons' timeouts. */
@@ -11,6 +12,7 @@ export class Census {
   foregroundDeadlines = 0;
 
   countRoot({ cause, process }: Root, change: 1 | -1): void {
+    remember(this);
     this.roots += change;
     if (process.identity.background) return;
     this.foregroundRoots += change;
@@ -19,6 +21,7 @@ export class Census {
 
   countWaiter({ deadline, idle, process }: Waiting, change: 1 | -1): void {
     if (idle || deadline === Infinity) return;
+    remember(this);
     this.deadlines += change;
     if (!process.identity.background) this.foregroundDeadlines += change;
   }

@@ -1,6 +1,7 @@
 import type { Chain, Link } from '../collections/chain.js';
 import { Heap } from '../collections/heap.js';
 import type { Random } from '../collections/random.js';
+import { remember, setEntry } from '../collections/undo.js';
 import type { Process } from '../model/process.js';
 import { Location, type Tuple } from '../model/values.js';
 import { Census } from './census.js';
@@ -35,7 +36,7 @@ export class MemoryStore implements Store {
   constructor(private readonly random?: Random) {}
 
   add(location: Location, fields: Tuple): void {
-    this.tableFor(location, fields.length).add(this.nextId++, fields);
+    this.tableFor(location, fields.length).add(this.newId(), fields);
   }
 
   find(pattern: Pattern): StoredTuple | undefined {
@@ -62,17 +63,21 @@ export class MemoryStore implements Store {
     return new Map(sizes.filter(([, size]) => size > 0));
   }
 
-  tuplesAt(location: string): StoredTuple[] {
-    return (this.tables.get(location) ?? []).flatMap((table) => [...(table?.rows ?? [])]).sort(byId);
+  tuplesAt(location: string, most = Infinity): StoredTuple[] {
+    return (this.tables.get(location) ?? [])
+      .flatMap((table) => table?.rows.take(most) ?? [])
+      .sort(byId)
+      .slice(0, most);
   }
 
   freshLocation(name: string): Location {
+    remember(this);
     return new Location(`${name}#${++this.freshLocations}`);
   }
 
   park({ process, pattern, removes, idle, deadline }: Waiting): void {
-    const waiter = { id: this.nextId++, process, pattern, removes, idle, deadline };
-    this.parked.set(waiter, this.tableFor(pattern.location, pattern.shape.length).park(waiter));
+    const waiter = { id: this.newId(), process, pattern, removes, idle, deadline };
+    setEntry(this.parked, waiter, this.tableFor(pattern.location, pattern.shape.length).park(waiter));
     if (deadline < Infinity) this.deadlinesOf(idle).add(waiter);
     this.census.countWaiter(waiter, 1);
   }
@@ -87,7 +92,7 @@ export class MemoryStore implements Store {
   unpark(waiter: Waiter): void {
     const table = this.tableFor(waiter.pattern.location, waiter.pattern.shape.length);
     table.unpark(this.parked.get(waiter) as Link<Waiter>);
-    this.parked.delete(waiter);
+    setEntry(this.parked, waiter, undefined);
     if (waiter.deadline < Infinity) this.deadlinesOf(waiter.idle).remove(waiter);
     this.census.countWaiter(waiter, -1);
     this.freeIfUnused(table);
@@ -102,8 +107,9 @@ export class MemoryStore implements Store {
   }
 
   openRoot(cause: Cause, process: Process): Root {
+    remember(this);
     const root = { id: this.nextRootId++, cause, process, journal: undefined };
-    this.openRoots.set(root.id, root);
+    setEntry(this.openRoots, root.id, root);
     this.census.countRoot(root, 1);
     return root;
   }
@@ -113,7 +119,8 @@ export class MemoryStore implements Store {
   }
 
   closeRoot(root: Root): void {
-    if (this.openRoots.delete(root.id)) this.census.countRoot(root, -1);
+    setEntry(this.openRoots, root.id, undefined);
+    this.census.countRoot(root, -1);
   }
 
   roots(): Root[] {
@@ -125,10 +132,11 @@ export class MemoryStore implements Store {
   }
 
   record(root: Root, step: number, entry: Recorded): void {
-    ((root as JournalledRoot).journal ??= new Map()).set(step, entry);
+    setEntry(((root as JournalledRoot).journal ??= new Map<number, Recorded>()), step, entry);
   }
 
   advance(progress: Partial<Progress>): void {
+    remember(this);
     this.progress = { ...this.progress, ...progress };
   }
 
@@ -140,13 +148,18 @@ export class MemoryStore implements Store {
     return this.output.splice(0);
   }
 
+  private newId(): number {
+    remember(this);
+    return this.nextId++;
+  }
+
   private table(location: Location, length: number): Table | undefined {
     return this.tables.get(location.name)?.[length];
   }
 
   private tableFor(location: Location, length: number): Table {
     let tables = this.tables.get(location.name);
-    if (!tables) this.tables.set(location.name, (tables = []));
+    if (!tables) setEntry(this.tables, location.name, (tables = []));
     return (tables[length] ??= new Table(location));
   }
 
@@ -154,7 +167,7 @@ export class MemoryStore implements Store {
   private freeIfUnused({ isUnused, location }: Table): void {
     if (!isUnused || !location.isFresh) return;
     if (this.tables.get(location.name)?.every((table) => table?.isUnused ?? true))
-      this.tables.delete(location.name);
+      setEntry(this.tables, location.name, undefined);
   }
 
   private deadlinesOf(idle: boolean): Heap<Waiter> {

@@ -56,7 +56,7 @@ export interface Store {
   /** The names of the locations that hold a tuple, each with how many. */
   occupied(): Map<string, number>;
   /** Oldest first. */
-  tuplesAt(location: string): StoredTuple[];
+  tuplesAt(location: string, most?: number): StoredTuple[];
   freshLocation(name: string): Location;
 
   park(waiting: Waiting): void;

@@ -1,4 +1,5 @@
 import { Chain, type Link } from '../collections/chain.js';
+import { remember } from '../collections/undo.js';
 import type { Location, Tuple } from '../model/values.js';
 import { Buckets } from './buckets.js';
 import { keyOfPattern, keyOfTuple, type Pattern } from './pattern.js';
@@ -49,6 +50,7 @@ export class Table {
   }
 
   park(waiter: Waiter): Link<Waiter> {
+    remember(this);
     const { pattern } = waiter;
     let index = withShape(this.waiterIndexes, pattern.shape);
     if (!index) this.waiterIndexes = [...this.waiterIndexes, (index = new Buckets(pattern.shape))];
@@ -57,6 +59,7 @@ export class Table {
   }
 
   unpark(link: Link<Waiter>): void {
+    remember(this);
     this.waiterCount--;
     withShape(this.waiterIndexes, link.item.pattern.shape)?.remove(link);
   }
@@ -70,9 +73,12 @@ export class Table {
 
   private buildIndex(shape: string): Buckets<Row> {
     const index = new Buckets<Row>(shape);
+    remember(this);
     this.indexes = [...this.indexes, index];
-    for (const row of this.rows)
+    for (const row of this.rows) {
+      remember(row);
       row.indexLinks = row.indexLinks.concat(index.add(keyOfTuple(row.fields, shape), row));
+    }
     return index;
   }
 }

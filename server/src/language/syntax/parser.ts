@@ -10,7 +10,6 @@ import {
   LangiumParser,
   type AstNode,
   type CompositeCstNode,
-  type CstNode,
   type LangiumCoreServices,
   type ParseResult,
 } from 'langium';
@@ -81,7 +80,7 @@ export class KlaimParser extends LangiumParser {
     if (rule === 'Block') return;
     const grown = new Set<CompositeCstNode>();
     for (const parsePart of this.putOff) grown.add(parsePart());
-    for (const { content } of grown) (content as CstNode[]).sort((a, b) => a.offset - b.offset);
+    for (const { content } of grown) content.sort((a, b) => a.offset - b.offset);
     this.putOff = [];
   }
 

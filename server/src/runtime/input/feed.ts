@@ -1,4 +1,5 @@
 import type { Random } from '../../collections/random.js';
+import { remember } from '../../collections/undo.js';
 import type { OperationOf } from '../../model/operations.js';
 import type { Hashmap } from '../../model/process.js';
 import type { Tuple } from '../../model/values.js';
@@ -14,12 +15,17 @@ export interface InputRecord {
   readonly endsBatch: boolean;
 }
 
+/** Each batch leads to the next, so going back in time needs only the batch that was current then. */
+interface Batch {
+  readonly records: readonly Tuple[];
+  next?: Batch | 'reading' | 'ended' | InputError;
+}
+
 /** One source, read at most one batch ahead. That is the back pressure on a file or a pipe. */
 class Channel {
   taken = 0;
-  private batch: readonly Tuple[] = [];
+  private batch: Batch = { records: [] };
   private position = 0;
-  private ahead: readonly Tuple[] | 'ended' | InputError | undefined;
   private readonly bind: (values: Tuple) => Hashmap;
 
   constructor(
@@ -30,38 +36,33 @@ class Channel {
     const { operation, scope } = program.component(source.trigger);
     const { parameters, counter } = operation as OperationOf<'input'>;
     this.bind = program.binder(scope, [...parameters.map(({ name }) => name), counter]);
-    this.readAhead();
+    this.readAfter(this.batch);
   }
 
-  get hasRecord(): boolean {
-    return this.position < this.batch.length || Array.isArray(this.ahead);
-  }
-
-  /** What comes after the records at hand, once none is left; undefined while that is being read. */
-  get ending(): 'ended' | InputError | undefined {
-    return this.hasRecord ? undefined : (this.ahead as 'ended' | InputError | undefined);
+  get state(): 'ready' | 'reading' | 'ended' | InputError {
+    const { records, next = 'reading' } = this.batch;
+    return this.position < records.length || (typeof next === 'object' && 'records' in next) ? 'ready' : next;
   }
 
   take(): InputRecord {
-    if (this.position === this.batch.length) {
-      [this.batch, this.position] = [this.ahead as Tuple[], 0];
-      this.readAhead();
+    remember(this);
+    if (this.position === this.batch.records.length) {
+      [this.batch, this.position] = [this.batch.next as Batch, 0];
+      this.readAfter(this.batch);
     }
-    const values = this.batch[this.position++] as Tuple;
-    return {
-      trigger: this.source.trigger,
-      variables: this.bind([...values, ++this.taken]),
-      endsBatch: this.position === this.batch.length,
-    };
+    const { records } = this.batch;
+    const variables = this.bind([...(records[this.position++] as Tuple), ++this.taken]);
+    return { trigger: this.source.trigger, variables, endsBatch: this.position === records.length };
   }
 
-  private readAhead(): void {
-    this.ahead = undefined;
+  private readAfter(batch: Batch): void {
+    if (batch.next) return;
+    batch.next = 'reading';
     void this.source.batches
       .next()
       .then(
-        ({ value }) => (this.ahead = value ?? 'ended'),
-        (error: InputError) => (this.ahead = error),
+        ({ value: records }) => (batch.next = records ? { records } : 'ended'),
+        (error: InputError) => (batch.next = error),
       )
       .then(this.wake);
   }
@@ -86,19 +87,17 @@ export class InputFeed {
   }
 
   get isUsedUp(): boolean {
-    return this.channels.every(({ ending }) => ending === 'ended');
+    return this.channels.every(({ state }) => state === 'ended');
   }
 
   /** A file's next batch is still being read. A pipe never stalls a run, since it may stay silent. */
   get isStalled(): boolean {
-    return this.channels.some(
-      ({ source, hasRecord, ending }) => source.size !== undefined && !hasRecord && !ending,
-    );
+    return this.channels.some(({ source, state }) => source.size !== undefined && state === 'reading');
   }
 
   /** The bad record that an input has come to. No more records are taken then. */
   get refusal(): InputError | undefined {
-    for (const { ending } of this.channels) if (typeof ending === 'object') return ending;
+    for (const { state } of this.channels) if (typeof state === 'object') return state;
     return undefined;
   }
 
@@ -108,7 +107,8 @@ export class InputFeed {
     const first = this.random?.below(channels.length) ?? this.turn;
     for (let offset = 0; offset < channels.length; offset++) {
       const channel = channels[(first + offset) % channels.length] as Channel;
-      if (!channel.hasRecord) continue;
+      if (channel.state !== 'ready') continue;
+      remember(this);
       this.turn = (first + offset + 1) % channels.length;
       return channel.take();
     }

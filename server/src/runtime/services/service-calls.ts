@@ -1,4 +1,5 @@
 import { Queue } from '../../collections/queue.js';
+import { remember, setEntry } from '../../collections/undo.js';
 import type { BoltOutput, Clock } from '../../engine/contracts.js';
 import type { StormTuple } from '../../engine/tuple.js';
 import { messageOf, ProgramError } from '../../model/errors.js';
@@ -68,8 +69,9 @@ export class ServiceCalls {
 
   finished(root: Root): void {
     const gate = this.gateOf(root);
+    remember(gate);
     gate.admitted--;
-    this.throws.delete(root.id);
+    setEntry(this.throws, root.id, undefined);
     this.admit(gate);
   }
 
@@ -78,6 +80,7 @@ export class ServiceCalls {
     if (!root || !this.parts.stepper.awaitsAnswer(root)) return output.ack(tuple);
 
     const call: Call = { root, tuple, output, due: Infinity };
+    remember(this);
     this.inFlight = [...this.inFlight, call];
     const { location, fields } = this.requestOf(root);
     const service = this.parts.functions.get(location.name) as ServiceFunction;
@@ -98,6 +101,7 @@ export class ServiceCalls {
     if (this.inFlight.length === 0) return;
     const now = this.parts.clock.now();
     for (const call of this.inFlight.filter(({ due }) => due <= now)) {
+      remember(this);
       this.inFlight = this.inFlight.filter((other) => other !== call);
       try {
         this.conclude(call);
@@ -130,7 +134,7 @@ export class ServiceCalls {
         `The service at '${location.name}' failed ${attempts} times, last with: ${causeOf(outcome?.thrown)}`,
       );
     }
-    this.throws.set(root.id, attempts);
+    setEntry(this.throws, root.id, attempts);
     output.fail(tuple);
   }
 
@@ -144,6 +148,7 @@ export class ServiceCalls {
   }
 
   private admit(gate: Gate): void {
+    remember(gate);
     for (; gate.admitted < MAX_CALLS_IN_FLIGHT && gate.backlog.size > 0; gate.admitted++) {
       this.parts.roots.ready.push(gate.backlog.shift() as Root);
     }

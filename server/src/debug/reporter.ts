@@ -1,0 +1,50 @@
+import { Event, OutputEvent } from '@vscode/debugadapter';
+import type { DebugProtocol } from '@vscode/debugprotocol';
+import { STATE_EVENT, type RunState } from '../model/protocol.js';
+import type { Debuggee } from './debuggee.js';
+import { runStateOf } from './run-state.js';
+
+export interface Client {
+  send(event: DebugProtocol.Event): void;
+  /** Resolves when the editor has taken what was sent, so that a printing loop cannot bury it. */
+  drained(): Promise<void>;
+}
+
+const STATE_INTERVAL_MS = 200;
+/** Of a run's time, at most one part in this many goes to describing it. */
+const STATE_COST_RATIO = 20;
+
+/** Tells the editor what a run prints and how it stands, in few events. */
+export class Reporter {
+  hasPrinted = false;
+  private lines: string[] = [];
+  private category = 'stdout';
+  private nextStateDue = 0;
+
+  constructor(
+    private readonly client: Client,
+    private readonly path: string,
+  ) {}
+
+  readonly write = (category: 'stdout' | 'stderr' | 'console', line: string): void => {
+    if (category !== this.category) this.flush();
+    this.hasPrinted ||= category === 'stdout';
+    this.category = category;
+    this.lines.push(line);
+  };
+
+  flush(): void {
+    if (this.lines.length > 0) this.client.send(new OutputEvent(`${this.lines.join('\n')}\n`, this.category));
+    this.lines = [];
+  }
+
+  /** While running, a state is sent only when one is due. */
+  sendState(debuggee: Debuggee, phase: RunState['phase'], focus?: number): void {
+    const start = performance.now();
+    if (phase === 'running' && start < this.nextStateDue) return;
+    const state: RunState = { phase, program: this.path, focus, ...runStateOf(debuggee) };
+    this.client.send(new Event(STATE_EVENT, state));
+    const end = performance.now();
+    this.nextStateDue = end + Math.max(STATE_INTERVAL_MS, (end - start) * STATE_COST_RATIO);
+  }
+}
