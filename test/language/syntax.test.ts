@@ -73,6 +73,13 @@ describe('each mistake gets one plain sentence at the narrowest place', () => {
       'if not «inp»(1)@self { nil }',
       "A probe can only be the whole condition of an 'if' or 'while': if inp(!x)@l { … }.",
     ],
+    [
+      'while true { «break» }',
+      "There is no 'break'. Let the loop's condition end it, or 'return' from a proc.",
+    ],
+    ['print(«.»5)', 'Write a digit before the point: 0.5.'],
+    ['in(«?»x)@self', "A formal is written with '!': !x."],
+    ['proc P() { «return»\n x = 1 }', "'return' must be last in its block. Remove what follows it."],
     ['param «in» = 3', "'in' is a reserved word. Choose another name."],
     ['x = 1 < 2 < «3»', "Comparisons cannot be chained. Join them with 'and': a < b and b < c."],
     [

@@ -52,6 +52,10 @@ test('fields are read as their types', async () => {
   ]);
 });
 
+test('in a table of one column, "" is a record and an empty line is not', async () => {
+  expect(await read('in.csv', 'a\nx\n""\n\ny\n', 'a')).toEqual([['x'], [''], ['y']]);
+});
+
 test('an empty file, or a header alone, has no records', async () => {
   expect([
     await read('in.csv', ''),
@@ -98,10 +102,7 @@ describe('a bad record is refused with file, line and cause, after the good ones
     [
       'in.csv',
       'city;temp\na;1\nb;1,234\n',
-      [
-        good,
-        expect.stringContaining('in.csv:3: temp is "1,234", where \',\' could mark decimals or thousands'),
-      ],
+      [good, expect.stringContaining('in.csv:3: in "1,234" the mark could be for decimals or for thousands')],
     ],
     [
       'in.csv',
@@ -126,6 +127,18 @@ describe('a bad record is refused with file, line and cause, after the good ones
     ],
   ])('%s %j', async ([name, content, expected]) => {
     expect(await read(name, content)).toEqual(expected);
+  });
+
+  test('a number like 1.500 is refused in a file with decimal commas, whichever comes first', async () => {
+    expect((await read('in.csv', 'city;temp\na;1.500\nb;2,25\n')).at(-1)).toContain('in.csv:2: in "1.500"');
+    expect((await read('in.csv', 'city;temp\nb;2,25\na;1.500\n')).at(-1)).toContain('in.csv:3: in "1.500"');
+  });
+
+  test('a whole table is not skipped as a title, unless an empty row sets it apart', async () => {
+    expect(await read('in.csv', 'x,y\n1,2\ncity,temp\na,1\n')).toEqual([
+      expect.stringContaining('in.csv:1: there is no column'),
+    ]);
+    expect(await read('in.csv', 'x,y\n1,2\n\ncity,temp\na,1\n')).toEqual([good]);
   });
 
   test('a value that looks like the header is not taken for it', async () => {

@@ -16,6 +16,7 @@ test.for([
   ['["\\uffff" < "😀", "a" < "ab"]', '[true,true]'],
   ['sort(["😀", "\\ufb01", "z"])', '["z","ﬁ","😀"]'],
   ['sort([[1, null, true], [1, null, false], [0, "x"]])', '[[0,"x"],[1,null,false],[1,null,true]]'],
+  ['top([{n: 1, w: "b"}, {w: "a", n: 1}], 1, "n")', '[{"w":"a","n":1}]'],
   ['not 1 > 2 and not false or false', 'true'],
   ['1 - 2 * 3 + -4 / 2 % 5', '-2'],
   ['true ? false ? 1 : 2 : 3', '2'],
@@ -61,6 +62,10 @@ test.for([
     printed: [],
     error: { line: 2, message },
   });
+});
+
+test('a number param can be set to a duration', async () => {
+  expect((await run('param t = 1s print(t)', { set: { t: '2m' } })).printed).toEqual(['120000']);
 });
 
 describe('limits', () => {

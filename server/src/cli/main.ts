@@ -23,6 +23,8 @@ function exit(status: number): void {
   process.stderr.write('', () => process.exit(status));
 }
 
+// `Results` reports a failed write. Help that nobody reads needs no report.
+process.stdout.on('error', () => undefined);
 // Whoever closes our stderr has seen enough.
 process.stderr.on('error', () => process.exit(EXIT.done));
 // Given no list, Commander would take VS Code's Electron for a packaged app and skip one argument less.

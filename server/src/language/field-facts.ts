@@ -1,10 +1,11 @@
 import type { Constant } from '../model/expressions.js';
 import { FUNCTIONS } from '../model/functions.js';
+import { numberValue } from '../model/number-literal.js';
 import { isTypeName, Location, typeOf, type TypeName, type Value } from '../model/values.js';
 import * as ast from './generated/ast.js';
 import { soleTerm } from './nodes.js';
 import type { SymbolTable } from './symbols.js';
-import { numberValue, stringValue } from './syntax/literals.js';
+import { stringValue } from './syntax/literals.js';
 
 /** What the text alone tells about a field. Where the value is known, so is the type. */
 export interface FieldFact {

@@ -154,6 +154,8 @@ class BodyResolver implements FlowListener {
   private adviceOnUnbound(reference: ast.Reference): string {
     const name = reference.text;
     if (this.table.procs.has(name)) return ` A proc is not a value; call it with ${name}(…).`;
+    if (AstUtils.getContainerOfType(reference, ast.isFormal))
+      return " Only a 'to' sees the update's formals; a 'from' is where one starts.";
     if (canBecomeFormal(reference)) return ` To bind it to this field, write !${name}.`;
     return ` Bind it first, or write "${name}" for the text.`;
   }
@@ -171,7 +173,10 @@ class BodyResolver implements FlowListener {
   }
 
   private reportTooEarly(reference: ast.Reference, { kind, name, declaration }: KlaimSymbol): void {
-    const message = `The ${kind} '${name}' is not declared until line ${lineOf(declaration)}. Move that declaration above this use.`;
+    const isOwnDefault = AstUtils.getContainerOfType(reference, ast.isParam) === declaration.$container;
+    const message = isOwnDefault
+      ? `The default of '${name}' cannot use '${name}' itself.`
+      : `The ${kind} '${name}' is not declared until line ${lineOf(declaration)}. Move that declaration above this use.`;
     this.problems.push(
       problemAt(reference, kind === 'param' ? 'unbound-variable' : 'undeclared-location', message),
     );

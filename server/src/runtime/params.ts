@@ -1,10 +1,11 @@
 import { ProgramError, UsageError } from '../model/errors.js';
 import type { Expression } from '../model/expressions.js';
 import { didYouMean, nearName } from '../model/near-name.js';
+import { numberValue } from '../model/number-literal.js';
 import { listed } from '../model/prose.js';
 import type { ParamDeclaration, Topology } from '../model/topology.js';
 import { preview } from '../model/value-text.js';
-import { HOME, typeOf, type Value } from '../model/values.js';
+import { HOME, isInRange, typeOf, type Value } from '../model/values.js';
 import { evaluator } from './evaluate.js';
 import { HashmapLayout } from './hashmap.js';
 import { atLine } from './run-error.js';
@@ -55,7 +56,8 @@ function valueOf(
   if (text === undefined) return fallback;
   const type = typeOf(fallback);
   if (type === 'null') return text;
-  const value = readAs(type, text);
+  const duration = type === 'number' ? numberValue(text) : NaN;
+  const value = isInRange(duration) ? duration : readAs(type, text);
   if (value !== undefined) return value;
   throw new UsageError(
     `--set ${param.name}: ${preview(text, 60)} is not ${spellingOf(type, text)}, as the default on line ${param.line} is.`,

@@ -24,6 +24,21 @@ const BORROWED = new Map([
   ['#', "A comment starts with '//'."],
 ]);
 
+/** Words of other languages that are plain names here. */
+const FOREIGN_WORDS = new Map([
+  ...['let', 'var', 'const'].map(
+    (word) => [word, 'A variable needs no declaration. Just assign to it: x = 1.'] as const,
+  ),
+  ...['break', 'continue'].map(
+    (word) =>
+      [word, `There is no '${word}'. Let the loop's condition end it, or 'return' from a proc.`] as const,
+  ),
+  ...['def', 'function'].map(
+    (word) => [word, "A named piece of code is a 'proc': proc Name(a, b) { … }."] as const,
+  ),
+  ['elif', "Write 'else if'."],
+]);
+
 const PROBE_PLACE = "A probe can only be the whole condition of an 'if' or 'while': if inp(!x)@l { … }.";
 
 /** Operations that people try to use as values, or as statements, when they are not. */
@@ -93,6 +108,8 @@ function explainStatement(at: number, tokens: readonly IToken[]): Explanation {
     isName(tokens[at - 1]?.image ?? '')
   ) {
     const unfinished = tokens[at - 2]?.image ?? '';
+    if (unfinished === 'return')
+      return [at - 2, "'return' must be last in its block. Remove what follows it."];
     return [at - 2, `Expected ${unfinished === '@' ? 'a location' : 'a value'} after '${unfinished}'.`];
   }
   if (word === '+')
@@ -116,6 +133,8 @@ function explainLoneName(at: number, tokens: readonly IToken[]): Explanation {
   if (after && '+-*/%'.includes(after.image) && (then?.image === '=' || then?.image === after.image)) {
     return [at, `Write the assignment in full, as in '${word} = ${word} ${after.image} 1'.`];
   }
+  const foreign = FOREIGN_WORDS.get(word);
+  if (foreign) return [at, foreign];
   if (RESERVED_WORDS.has(word.toLowerCase())) return [at, `Write '${word.toLowerCase()}' in lower case.`];
   return [
     at,
@@ -151,6 +170,15 @@ function adviceFor(word: string, expected: string, next: IToken | undefined): st
   }
   if (next?.image === '(' && MISPLACED.has(word)) return MISPLACED.get(word);
   if (word === '=' && (expected === '{' || expected === ')')) return "To compare two values, write '=='.";
+  if (word === '.' && next?.tokenType.name === 'NUMBER')
+    return `Write a digit before the point: 0.${next.image}.`;
+  if (word === '.' && next && isName(next.image))
+    return `A record's field is read with brackets: ["${shortened(next.image, 30)}"].`;
+  if (word === '?' && next && isName(next.image))
+    return `A formal is written with '!': !${shortened(next.image, 30)}.`;
+  if ((word === 'and' || word === 'or') && expected === '{') return PROBE_PLACE;
+  if (RESERVED_WORDS.has(word) && next?.image === ':')
+    return `'${word}' is a reserved word. As a key it needs quotes: "${word}".`;
   if (word === '!') return "A formal such as '!x' belongs in a template. To negate a condition, write 'not'.";
   if (RESERVED_WORDS.has(word) && expected === 'ID')
     return `'${word}' is a reserved word. Choose another name.`;

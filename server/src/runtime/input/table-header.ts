@@ -30,6 +30,8 @@ const filledCells = ({ cells }: Row): string[] => cells.filter((cell) => cell.tr
 export class HeaderSearch {
   private readonly names: readonly string[];
   private readonly titles: Row[] = [];
+  /** How many of the titles stand above an empty row. */
+  private titlesSetApart = 0;
 
   constructor(private readonly parameters: readonly InputParameter[]) {
     this.names = parameters.flatMap(({ name }) => name ?? []);
@@ -38,17 +40,25 @@ export class HeaderSearch {
   /** `readings` are one row as each possible delimiter would split it, the likeliest first. */
   consider(readings: readonly Row[]): Header | undefined {
     const row = this.best(readings);
-    if (!row || readings.some((reading) => filledCells(reading).length === 0)) return undefined;
+    if (!row) return undefined;
+    if (readings.some((reading) => filledCells(reading).length === 0)) {
+      this.titlesSetApart = this.titles.length;
+      return undefined;
+    }
     if (this.missingFrom(row).length > 0) {
       if (this.titles.push(row) > MAX_TITLE_ROWS) this.giveUp();
       return undefined;
     }
-    // One name alone could as well be a value, below a header that lacks it.
-    const rival =
-      this.names.length === 1 &&
-      this.titles.find((title) => filledCells(title).length >= filledCells(row).length);
-    if (rival)
-      throw this.missingColumn(rival, ` If line ${row.line} is the header, remove the lines above it`);
+    // The names could as well be values, in a table whose real header lacks them. One name alone easily is.
+    const rivals = this.titles
+      .slice(this.titlesSetApart)
+      .filter((title) => filledCells(title).length >= filledCells(row).length);
+    if (rivals.length >= Math.min(2, this.names.length || Infinity)) {
+      throw this.missingColumn(
+        rivals[0] as Row,
+        ` If line ${row.line} is the header, put an empty line above it`,
+      );
+    }
     return {
       ...row,
       columns: this.parameters.map(({ name }) => (name === undefined ? -1 : columnOf(name, row))),

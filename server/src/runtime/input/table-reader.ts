@@ -3,6 +3,7 @@ import { LIMITS } from '../../model/limits.js';
 import type { InputParameter } from '../../model/operations.js';
 import { counted } from '../../model/prose.js';
 import type { Tuple, Value } from '../../model/values.js';
+import { DecimalMarks } from './decimal-marks.js';
 import { RecordError } from './input-error.js';
 import { isTooLong, tooLong } from './lines.js';
 import { typedField, type RecordReader } from './record-reader.js';
@@ -16,7 +17,7 @@ export class TableReader implements RecordReader {
   private header: Header | undefined;
   /** A record whose quoted field goes on in the next line. */
   private unfinished: { line: number; text: string } | undefined;
-  private hasDecimalCommas = false;
+  private readonly decimals = new DecimalMarks();
 
   constructor(
     private readonly parameters: readonly InputParameter[],
@@ -45,7 +46,11 @@ export class TableReader implements RecordReader {
         line,
         'a quote is out of place. Put the whole field in quotes, and write each quote inside it as ""',
       );
-    return cells.every((cell) => cell.trim() === '') ? undefined : this.record(cells, header, line);
+    // `""` alone is how a writer tells an empty field from an empty row.
+    const isEmptyField = header.cells.length === 1 && text === '""';
+    return !isEmptyField && cells.every((cell) => cell.trim() === '')
+      ? undefined
+      : this.record(cells, header, line);
   }
 
   finish(): void {
@@ -81,22 +86,8 @@ export class TableReader implements RecordReader {
     return this.parameters.map((parameter, position): Value => {
       const cell = cells[header.columns[position] ?? -1] ?? '';
       const isDecimal = parameter.type === 'number' && header.delimiter === ';';
-      return typedField(parameter, isDecimal ? this.withDecimalPoint(cell, parameter, line) : cell, line);
+      return typedField(parameter, isDecimal ? this.decimals.withPoint(cell, line) : cell, line);
     });
-  }
-
-  /** Spreadsheets separate by `;` where the decimal mark is a comma. */
-  private withDecimalPoint(cell: string, { name }: InputParameter, line: number): string {
-    const mark = /^\s*[+-]?[1-9]\d{0,2}([.,])\d{3}\s*$/.exec(cell)?.[1];
-    if (mark === (this.hasDecimalCommas ? '.' : ',')) {
-      throw new RecordError(
-        line,
-        `${name} is "${cell}", where '${mark}' could mark decimals or thousands. Write it without a thousands mark, or with a fourth decimal`,
-      );
-    }
-    if (!/^\s*[+-]?\d+,\d+\s*$/.test(cell)) return cell;
-    this.hasDecimalCommas = true;
-    return cell.replace(',', '.');
   }
 }
 

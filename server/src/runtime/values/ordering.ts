@@ -1,6 +1,6 @@
 import { ProgramError } from '../../model/errors.js';
 import { describe } from '../../model/value-text.js';
-import { equal, List, Location, type Value } from '../../model/values.js';
+import { List, Location, RecordValue, type Value } from '../../model/values.js';
 
 /** For `<` and its kin, which take two numbers or two strings. */
 export function compareScalars(user: string, left: Value, right: Value): number {
@@ -20,14 +20,20 @@ export function compareValues(left: Value, right: Value): number {
     }
     return left.length - right.length;
   }
+  if (left instanceof RecordValue && right instanceof RecordValue)
+    return compareValues(byKey(left), byKey(right));
   if (left instanceof Location && right instanceof Location) return compareByCodePoint(left.name, right.name);
   if (typeof left === typeof right && typeof left !== 'object') {
     return typeof left === 'string'
       ? compareByCodePoint(left, right as string)
       : Number(left) - Number(right);
   }
-  if (equal(left, right)) return 0;
+  if (left === right) return 0;
   throw new ProgramError(`There is no order between ${describe(left)} and ${describe(right)}.`);
+}
+
+function byKey({ entries }: RecordValue): List {
+  return List.of([...entries].sort(([a], [b]) => compareByCodePoint(a, b)).flat());
 }
 
 /** JavaScript compares UTF-16 units, which puts an emoji before U+FFFD. */
