@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { componentHints } from '../../server/src/lsp/inlay-hints.js';
+import { inlineValuesOf } from '../../server/src/lsp/inline-values.js';
 import { definitionsAt, highlightsAt, referencesAt } from '../../server/src/lsp/navigation.js';
 import { needsOf } from '../../server/src/lsp/needs.js';
 import { renameAt } from '../../server/src/lsp/rename.js';
@@ -87,5 +88,17 @@ test("inlay hints name each line's components, at its end", () => {
   expect(hints.map(({ label, position }) => [label, position.line, position.character])).toEqual([
     ['0 OUTspout, 1 INbolt', 8, 17],
     ['3 INPUTspout, 4 CALLbolt', 7, 28],
+  ]);
+});
+
+test("inline values are the stopped body's variables, down to the stop", () => {
+  const source = sourceOf('x = 1\nproc P(n) {\n  m = n + n\n  print(m)\n  print(n)\n}\nP(x)');
+  const stoppedLocation = { start: { line: 3, character: 2 }, end: { line: 3, character: 2 } };
+  const values = inlineValuesOf(source, { range: source.range(0, 99), context: { stoppedLocation } });
+  expect(values.map(({ variableName, range }) => `${variableName}${range.start.line}`)).toEqual([
+    'n1',
+    'n2',
+    'm2',
+    'm3',
   ]);
 });
