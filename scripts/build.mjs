@@ -1,6 +1,6 @@
 // Bundles the command and the extension into dist/. With --sourcemap, a debugger can follow the sources.
 import './generate.mjs';
-import { chmodSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { thirdPartyNotices } from './notices.mjs';
 
@@ -14,12 +14,48 @@ const shared = {
   sourcemap: process.argv.includes('--sourcemap'),
 };
 
+// SQLite's binding looks for its native builds one folder above itself, so it gets a bundle of its own.
+const SQLITE = '@photostructure/sqlite';
+const sqliteBeside = {
+  name: 'sqlite beside the command',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: new RegExp(`^${SQLITE}$`) }, () => ({
+      path: './sqlite/lib/index.cjs',
+      external: true,
+    })),
+};
+cpSync(`node_modules/${SQLITE}/prebuilds`, 'dist/sqlite/prebuilds', {
+  recursive: true,
+  // Overwriting a library would crash a run that has it loaded.
+  filter: (from, to) =>
+    !from.endsWith('.node') || !existsSync(to) || !readFileSync(from).equals(readFileSync(to)),
+});
+
 const bundles = await Promise.all([
   build({
     ...shared,
     entryPoints: ['server/src/cli/main.ts'],
     outfile: 'dist/klaim.cjs',
     banner: { js: '#!/usr/bin/env node' },
+    plugins: [sqliteBeside],
+  }),
+  build({
+    ...shared,
+    entryPoints: [`node_modules/${SQLITE}/dist/index.cjs`],
+    outfile: 'dist/sqlite/lib/index.cjs',
+  }),
+  build({
+    ...shared,
+    entryPoints: ['server/src/lsp/drawing/worker.ts'],
+    outfile: 'dist/drawing-worker.cjs',
+  }),
+  build({
+    ...shared,
+    platform: 'browser',
+    format: 'iife',
+    target: 'es2023',
+    entryPoints: ['client/webview/topology-view.ts', 'client/webview/topology-view.css'],
+    outdir: 'dist',
   }),
   build({
     ...shared,

@@ -50,7 +50,7 @@ function stateOf({ controller: { run, view, debuggee } }) {
     .map((name) => run.store.tuplesAt(name).map(({ id, fields }) => [name, id, fields]));
   const roots = run.store
     .roots()
-    .map(({ id, cause, journal }) => [id, cause, [...(journal ?? [])].sort(([a], [b]) => a - b)]);
+    .map(({ id, cause, journal }) => [id, cause, journal]);
   const { components } = runStateOf(debuggee);
   const counts = components.map(({ acked, failed, ready, waiting }) => [acked, failed, ready, waiting]);
   return JSON.stringify(
@@ -114,7 +114,7 @@ test.for(programsIn(EXAMPLES))(
           expect(runStateOf(rewound.controller.debuggee).components).toEqual(
             runStateOf(direct.controller.debuggee).components,
           );
-          probe.controller.dispose();
+          await probe.controller.dispose();
         },
       ),
       { numRuns: 12 },

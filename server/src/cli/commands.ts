@@ -22,6 +22,7 @@ const RUN_EXAMPLES = `
 Examples:
   klaim run examples/service.klaim --set x=Storm
   klaim run examples/replay.klaim --fail 2 --fail 3 --trace
+  klaim run examples/city-means.klaim --input big.csv --db run.db
   tail -f app.log | klaim run count.klaim --input -`;
 
 /** Each command's code is loaded only when it is chosen, which keeps the start quick. */
@@ -60,6 +61,9 @@ export function defineCommands(perform: Performer): Command {
         .default('exactly-once'),
     )
     .option('--fail <i[:n]>', 'fail the first n deliveries (default 1) to component i; repeatable', collect)
+    .option('--chaos <share>', 'make the first attempt at this share of the steps fail or vanish', share)
+    .option('--db <file>', 'keep the run in this SQLite file, and resume it if it is there')
+    .option('--append', 'with --db: all of the input is new, and follows what the run has read')
     .addHelpText('after', `${RUN_EXAMPLES}\n${EXIT_STATUSES}`)
     .action((file: string, options: RunCommandOptions) =>
       perform(async (results) => (await import('./run-command.js')).runCommand(file, options, results)),
@@ -69,7 +73,9 @@ export function defineCommands(perform: Performer): Command {
     .command('topology')
     .description("show a program's spouts and bolts")
     .argument('<file>')
-    .addOption(new Option('--format <format>', 'how to write it').choices(['text', 'json']).default('text'))
+    .addOption(
+      new Option('--format <format>', 'how to write it').choices(['text', 'json', 'svg']).default('text'),
+    )
     .addOption(parallelismOption())
     .action((file: string, options: TopologyOptions) =>
       perform(async (results) =>
@@ -124,6 +130,11 @@ function parallelismOption(): Option {
   return new Option('--parallelism <n>', 'tasks for each bolt (default: 1)').argParser(
     wholeNumber(1, LIMITS.parallelism),
   );
+}
+
+function share(text: string): number {
+  if (/^(0?\.\d+|0|1(\.0+)?)$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a number from 0 to 1, such as 0.1.');
 }
 
 function collect(value: string, earlier: string[] = []): string[] {

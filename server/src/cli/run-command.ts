@@ -9,6 +9,7 @@ import { loadProgram } from '../runtime/set-up.js';
 import { stateLines } from '../runtime/state-text.js';
 import { EXIT } from '../model/exit-status.js';
 import { translateFile } from './load.js';
+import { Printer } from './printer.js';
 import { InputProgress } from './progress.js';
 import { resultJson } from './run-json.js';
 import { outcomeMessage, runErrorMessage, tracer } from './run-messages.js';
@@ -47,25 +48,25 @@ async function execute(
   const run = new Run(program, resources, { ...options, failures, onStep });
   stopOnTrouble(run);
 
-  const progress = new InputProgress(run.input);
-  const kept: string[] = [];
-  let hasPrinted = false;
+  const printer = new Printer(
+    results,
+    options.json ?? false,
+    options.trace ? undefined : new InputProgress(run.input),
+  );
+  // The whole result, unless a terminal has shown the start of it and the run is now to go on.
+  for await (const lines of run.storage?.store.earlierLines(options.json || run.wasOver) ?? [])
+    await printer.print(lines);
   const outcome = await run.complete(async (lines) => {
-    hasPrinted ||= lines.length > 0;
-    if (options.json) {
-      for (const line of lines) kept.push(line);
-    } else if (lines.length > 0) {
-      if (process.stdout.isTTY) progress.hide();
-      await results.writeLines(lines);
-      if (results.failure) run.stop({ status: 'interrupted' });
-    }
-    if (!options.trace) progress.update();
+    await printer.print(lines);
+    if (results.failure) run.stop({ status: 'interrupted' });
   });
-  progress.hide();
+  printer.finish();
+  await run.close();
   if (results.failure) return EXIT.done;
 
+  const hasPrinted = printer.hasPrinted || Boolean(run.storage?.earlier?.linesPrinted);
   if (options.json) {
-    await results.write(resultJson(reportOf(run, outcome), kept));
+    await results.write(resultJson(reportOf(run, outcome), printer.kept));
   } else if (options.state || (!hasPrinted && outcome.status === 'done')) {
     const { variables, spaces } = reportOf(run, outcome);
     await results.writeLines(stateLines(variables, spaces));

@@ -9,24 +9,33 @@ export interface LaunchOptions {
   readonly input?: string[];
   readonly inputFormat?: InputFormat;
   readonly json?: boolean;
+  readonly db?: string;
+  readonly append?: boolean;
+  readonly delivery: Delivery;
+  readonly seed?: number;
 }
 
 export interface RunCommandOptions extends LaunchOptions {
   readonly state?: boolean;
   readonly trace?: boolean;
-  readonly seed?: number;
+  readonly chaos?: number;
   readonly parallelism?: number;
   readonly maxSteps?: number;
-  readonly delivery: Delivery;
   readonly fail?: string[];
 }
 
-export function launchOf(path: string, { set = [], input = [], inputFormat }: LaunchOptions): Launch {
+export function launchOf(
+  path: string,
+  { set = [], input = [], inputFormat, db, append, delivery, seed }: LaunchOptions,
+): Launch {
+  if (append && db === undefined)
+    throw new UsageError('--append adds input to a stored run, so it needs --db.');
   return {
     folder: dirname(path),
     settings: new Map(set.map(parseSetting)),
     inputs: parseInputs(input),
     inputFormat,
+    storage: db === undefined ? undefined : { db, append, delivery, seed },
   };
 }
 

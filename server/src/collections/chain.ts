@@ -11,7 +11,7 @@ export interface Link<Item> {
 export class Chain<Item> {
   first: Link<Item> | undefined = undefined;
   size = 0;
-  private last: Link<Item> | undefined = undefined;
+  last: Link<Item> | undefined = undefined;
 
   append(item: Item): Link<Item> {
     const link: Link<Item> = { item, chain: this, previous: undefined, next: undefined };

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { Event, ExitedEvent, InvalidatedEvent, TerminatedEvent } from '@vscode/debugadapter';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { messageOf, UsageError } from '../model/errors.js';
+import { EXIT } from '../model/exit-status.js';
 import { isSpoutKind } from '../model/topology.js';
 import { exitStatusOf, reportOf } from '../runtime/result.js';
 import type { Outcome, Run } from '../runtime/run.js';
@@ -33,8 +34,10 @@ export class Controller {
   private stopped: StopView | undefined;
   /** Changes whenever the run is halted, which ends the loop that was driving it. */
   private leg = 0;
+  private committing: Promise<boolean> = Promise.resolve(false);
+  private closing: Promise<void> | undefined;
 
-  /** Without breakpoints it only runs, and keeps no history. */
+  /** Without breakpoints it only runs. Then, and with a database, it keeps no history. */
   constructor(
     private readonly launched: Launched,
     breakpoints: Breakpoints | undefined,
@@ -44,7 +47,7 @@ export class Controller {
     this.debuggee = new Debuggee(
       launched,
       breakpoints ?? Breakpoints.none(),
-      breakpoints && this.history,
+      launched.resources.storage ? undefined : breakpoints && this.history,
       this.reporter.write,
     );
     this.reverse = new Reverse(this.debuggee, this.history);
@@ -80,8 +83,13 @@ export class Controller {
     this.stopped = undefined;
     this.debuggee.goal = goal;
     this.drive(this.halt(), goal.kind !== 'end').catch((error: unknown) => {
-      this.reporter.write('stderr', `Internal error: ${messageOf(error)}`);
+      this.reporter.write(
+        'stderr',
+        `${error instanceof UsageError ? '' : 'Internal error: '}${messageOf(error)}`,
+      );
       this.reporter.flush();
+      this.closing ??= this.run.storage?.store.database.close();
+      this.client.send(new ExitedEvent(EXIT.usage));
       this.client.send(new TerminatedEvent());
     });
   }
@@ -91,15 +99,20 @@ export class Controller {
   }
 
   stepBack(threadId: number): void {
+    this.requireHistory();
     this.show(this.reverse.stepBack(this.thread(threadId), this.view.stop));
   }
 
   continueBack(): void {
+    this.requireHistory();
     this.show(this.reverse.continueBack(this.view.stop));
   }
 
-  pause(): void {
-    this.show(this.stopped ? { ...this.stopped.stop, thread: this.stopped.focus } : this.debuggee.pause());
+  async pause(): Promise<void> {
+    await this.standStill();
+    const stop = this.stopped ? { ...this.stopped.stop, thread: this.stopped.focus } : this.debuggee.pause();
+    await this.commit(false, true);
+    this.show(stop);
   }
 
   /** A step in which the thread's bolt fails its tuple. */
@@ -133,9 +146,43 @@ export class Controller {
     return result;
   }
 
-  dispose(): void {
+  async dispose(): Promise<void> {
+    await this.standStill();
+    await this.close();
+  }
+
+  /** Shows what earlier sittings of a stored run printed and no one has seen, or all of it if the run is over. */
+  async showEarlierLines(): Promise<void> {
+    const { storage, wasOver } = this.run;
+    this.reporter.hasPrinted = Boolean(storage?.earlier?.linesPrinted);
+    for await (const lines of storage?.store.earlierLines(wasOver) ?? []) {
+      for (const line of lines) this.reporter.write('stdout', line);
+      this.reporter.flush();
+    }
+  }
+
+  private requireHistory(): void {
+    if (!this.debuggee.history)
+      throw new UsageError(
+        'What is committed to a database cannot be taken back. Launch without "db" to step back.',
+      );
+  }
+
+  /** Waits for a commit that is under way. */
+  private async standStill(): Promise<void> {
     this.halt();
-    this.run.input.close();
+    await this.committing.catch(() => undefined);
+  }
+
+  private close(): Promise<void> {
+    return (this.closing ??= this.run.close());
+  }
+
+  /** Returns whether there is more to do at once. */
+  private async commit(isBusy: boolean, isStopping: boolean): Promise<boolean> {
+    const hasMore = await (this.committing = this.run.commitIfDue(isBusy, isStopping));
+    this.debuggee.showOutput();
+    return hasMore;
   }
 
   private halt(): number {
@@ -149,7 +196,9 @@ export class Controller {
     await this.run.wakeup.sleep(0);
     while (leg === this.leg) {
       const progress = this.debuggee.advance();
-      const stop = progress === 'over' ? this.conclude(this.run.outcome as Outcome, wasOver) : progress;
+      const isBusy = await this.commit(progress === 'busy', progress !== 'busy' && progress !== 'idle');
+      if (leg !== this.leg) return;
+      const stop = progress === 'over' ? await this.conclude(this.run.outcome as Outcome, wasOver) : progress;
       if (stop === undefined) return;
       if (typeof stop === 'object') {
         if (isStep) this.reverse.noteStep(from, stop);
@@ -158,7 +207,7 @@ export class Controller {
       this.reporter.flush();
       this.reporter.sendState(this.debuggee, 'running');
       await this.client.drained();
-      if (leg === this.leg) await (stop === 'busy' ? this.run.wakeup.sleep(0) : this.run.waitForWork());
+      if (leg === this.leg) await (isBusy ? this.run.wakeup.sleep(0) : this.run.waitForWork());
     }
   }
 
@@ -182,7 +231,7 @@ export class Controller {
   }
 
   /** A bad ending is first a stop, so that it can be looked at. Going on from there ends the session. */
-  private conclude(outcome: Outcome, hasBeenShown: boolean): Stop | undefined {
+  private async conclude(outcome: Outcome, hasBeenShown: boolean): Promise<Stop | undefined> {
     const { reporter, run } = this;
     const ending = hasBeenShown ? undefined : badEnding(run, outcome, basename(this.launched.path));
     if (ending) reporter.write('stderr', ending.text);
@@ -191,8 +240,8 @@ export class Controller {
       const { variables, spaces } = reportOf(run, outcome);
       for (const line of stateLines(variables, spaces, MOST_TUPLES_PRINTED)) reporter.write('stdout', line);
     }
-    this.dispose();
     reporter.flush();
+    await this.close();
     reporter.sendState(this.debuggee, 'ended');
     this.client.send(new ExitedEvent(exitStatusOf(outcome)));
     this.client.send(new TerminatedEvent());

@@ -101,6 +101,11 @@ export class Debuggee {
     return readyThread(moment.move);
   }
 
+  /** With a database, lines come out only once they are committed. */
+  showOutput(): void {
+    for (const line of this.run.store.takeOutput()) this.write('stdout', line);
+  }
+
   markChecked(process: Process): void {
     this.recording(() => setEntry(this.checked, process, true));
   }
@@ -118,7 +123,7 @@ export class Debuggee {
         this.run.faults.add({ component: processOf(move).at, times: 1 });
     }
     this.run.move(move);
-    for (const line of this.run.store.takeOutput()) this.write('stdout', line);
+    this.showOutput();
     return this.incident ? this.stopAfterIncident(processOf(move)) : 'busy';
   }
 

@@ -31,6 +31,7 @@ export async function load(fields: LaunchFields, edition: number): Promise<Launc
   const options: RunOptions = {
     seed: wholeNumber(fields, 'seed', 0),
     maxSteps: wholeNumber(fields, 'maxSteps', 1),
+    chaos: shareOf(fields),
     delivery: oneOf(fields, 'delivery', DELIVERIES),
     failures: [fields.fail ?? []].flat().map((failure) => parseFailure(String(failure))),
   };
@@ -51,6 +52,10 @@ export async function load(fields: LaunchFields, edition: number): Promise<Launc
           ]),
         ),
         inputs: inputsOf(fields, fields.cwd ?? folder),
+        storage:
+          fields.db === undefined
+            ? undefined
+            : { ...options, db: resolve(fields.cwd ?? folder, fields.db), append: fields.append },
         inputFormat: oneOf(fields, 'inputFormat', INPUT_FORMATS),
       },
     );
@@ -64,7 +69,9 @@ export async function load(fields: LaunchFields, edition: number): Promise<Launc
 export function inLaunchTerms(error: unknown, path: string): unknown {
   if (error instanceof RunError) return new UsageError(`${path}:${error.line}: ${error.message}`);
   const option =
-    error instanceof UsageError ? /--(set|input-format|input|fail)\b/.exec(error.message)?.[1] : undefined;
+    error instanceof UsageError
+      ? /--(set|input-format|input|fail|append|delivery)\b/.exec(error.message)?.[1]
+      : undefined;
   if (option === undefined) return error;
   const field = option === 'input-format' ? 'inputFormat' : option;
   return new UsageError(
@@ -97,6 +104,11 @@ function wholeNumber(
   throw new UsageError(
     `"${name}" must be a whole number from ${least}${most === Infinity ? '' : ` to ${most}`}.`,
   );
+}
+
+function shareOf({ chaos }: LaunchFields): number | undefined {
+  if (chaos === undefined || (typeof chaos === 'number' && chaos >= 0 && chaos <= 1)) return chaos;
+  throw new UsageError('"chaos" must be a number from 0 to 1.');
 }
 
 function oneOf<Choice extends string>(

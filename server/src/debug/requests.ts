@@ -1,4 +1,4 @@
-import { BreakpointEvent, ContinuedEvent } from '@vscode/debugadapter';
+import { BreakpointEvent, CapabilitiesEvent, ContinuedEvent } from '@vscode/debugadapter';
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { UsageError } from '../model/errors.js';
 import { FAIL_TUPLE_REQUEST, type LaunchFields } from '../model/protocol.js';
@@ -45,8 +45,10 @@ export class Requests {
   }
 
   async launch(fields: LaunchFields): Promise<void> {
+    // The old run has to let go of its database first.
+    await this.#controller?.dispose();
+    this.#controller = undefined;
     const launched = await load(fields, this.#launches++);
-    this.#controller?.dispose();
     this.#fields = fields;
     try {
       this.#controller = new Controller(
@@ -55,8 +57,11 @@ export class Requests {
         this.#client,
       );
     } catch (error) {
+      await launched.resources.storage?.store.database.close();
       throw inLaunchTerms(error, launched.path);
     }
+    this.#client.send(new CapabilitiesEvent({ supportsStepBack: !launched.resources.storage }));
+    await this.#controller.showEarlierLines();
     for (const changed of this.#breakpoints.attach(launched.path, launched.program))
       this.#client.send(new BreakpointEvent('changed', changed));
     this.#startIfReady();
@@ -73,8 +78,8 @@ export class Requests {
     this.#startIfReady();
   }
 
-  disconnect(): void {
-    this.#controller?.dispose();
+  async disconnect(): Promise<void> {
+    await this.#controller?.dispose();
   }
 
   setBreakpoints({
@@ -207,8 +212,8 @@ export class Requests {
     this.#launched.failTuple(threadId);
   }
 
-  pause(): void {
-    this.#launched.pause();
+  pause(): Promise<void> {
+    return this.#launched.pause();
   }
 
   get #launched(): Controller {

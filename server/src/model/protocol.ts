@@ -16,6 +16,43 @@ export interface Needs {
   readonly inputs: readonly string[];
 }
 
+/** Asks the language server for the picture of an open document. The answer is a `DrawingAnswer`. */
+export const DRAWING_REQUEST = 'klaim/drawing';
+
+export interface DrawingParams extends DocumentParams {
+  /** Leaves room below each location for the tuples of a run. */
+  readonly roomForTuples?: boolean;
+}
+
+export type DrawingAnswer =
+  | { readonly kind: 'drawn'; readonly drawing: Drawing }
+  /** The text has errors. The line of the first counts from 1. */
+  | { readonly kind: 'errors'; readonly line: number }
+  | { readonly kind: 'refused'; readonly reason: string };
+
+export interface Drawing {
+  readonly svg: string;
+  /** CSS for the SVG in the editor's theme colours; apart from it, as a webview allows no inline style. */
+  readonly style: string;
+  /** Where the parts of the SVG stand in the text: first the components by index, then locations and groups. */
+  readonly parts: readonly DrawnPart[];
+}
+
+export interface DrawnPart {
+  /** The id of its element. */
+  readonly id: string;
+  /** A component's label, or a location's name. A group has none. */
+  readonly label?: string;
+  /** Counts from 0, as in LSP. */
+  readonly range: Readonly<Record<'start' | 'end', { readonly line: number; readonly character: number }>>;
+}
+
+/** The name under which the picture gathers the locations that are chosen at run time. No program can declare it. */
+export const ANY_LOCATION = 'any location';
+
+/** The room that `roomForTuples` leaves below a location. */
+export const TUPLE_ROWS = { count: 8, height: 16 } as const;
+
 /** The fields of a launch configuration. They mirror the options of `klaim run`. */
 export interface LaunchFields {
   /** A path; or, together with `text`, any name or URI. */
@@ -33,6 +70,10 @@ export interface LaunchFields {
   readonly maxSteps?: number;
   readonly delivery?: string;
   readonly fail?: readonly (string | number)[];
+  readonly chaos?: number;
+  /** An SQLite file to keep the run in. There is no stepping back then. */
+  readonly db?: string;
+  readonly append?: boolean;
   readonly stopOnEntry?: boolean;
   readonly noDebug?: boolean;
 }

@@ -25,8 +25,9 @@ const SHARED_FROM = 16;
 /** An immutable window on an append-only buffer, so that `xs + [x]` and `slice` need not copy. */
 export class List {
   private constructor(
-    private readonly buffer: Value[],
-    private readonly start: number,
+    /** Never changed but by appending. Only an encoder has reason to look at it. */
+    readonly buffer: Value[],
+    readonly start: number,
     readonly length: number,
     readonly depth: number,
   ) {}

@@ -105,9 +105,9 @@ export class Program {
   }
 
   /** If the error is the program's, the same with its place. Any other is handed back as it is. */
-  locate(error: unknown, process: Process): unknown {
+  locate(error: unknown, process: Process, isFinal: boolean): unknown {
     const own = asProgramError(error);
-    return own ? atLine(own, this.component(process.at).span.line, process) : error;
+    return own ? atLine(own, this.component(process.at).span.line, process, isFinal) : error;
   }
 }
 

@@ -104,14 +104,17 @@ function unfinishedMain({ store, outcome, scheduler }: Run): Process['variables'
   return main && outermostVariables(main);
 }
 
-export function componentReports({ program, scheduler }: Run): ComponentReport[] {
+/** Together with those of earlier sittings. */
+export function componentReports({ program, scheduler, storage }: Run): ComponentReport[] {
   return program.components.map((component) => {
     const { emitted, acked, failed } = scheduler.engine.countsOf(componentId(component));
+    const earlier = storage?.earlier?.counts?.[component.index] ?? [0, 0, 0];
+    const { label, kind } = component;
     return {
-      label: component.label,
-      emitted: isSpoutKind(component.kind) ? emitted : undefined,
-      acked,
-      failed,
+      label,
+      emitted: isSpoutKind(kind) ? emitted + earlier[0] : undefined,
+      acked: acked + earlier[1],
+      failed: failed + earlier[2],
     };
   });
 }

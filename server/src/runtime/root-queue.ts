@@ -14,16 +14,21 @@ export class RootQueue {
 
   /** Counts from 1. */
   attemptAt(root: Root): number {
-    return 1 + (this.failures.get(root.id) ?? 0);
+    return this.failures.size === 0 ? 1 : 1 + (this.failures.get(root.id) ?? 0);
+  }
+
+  /** For a root that an earlier sitting left open, and so may have begun. */
+  countAsFailed(root: Root): void {
+    setEntry(this.failures, root.id, this.attemptAt(root));
   }
 
   acked(root: Root): void {
-    setEntry(this.failures, root.id, undefined);
+    if (this.failures.size > 0) setEntry(this.failures, root.id, undefined);
     this.store.closeRoot(root);
   }
 
   failed(root: Root): void {
-    setEntry(this.failures, root.id, this.attemptAt(root));
+    this.countAsFailed(root);
     this.ready.push(root);
     this.onFailure?.(root);
   }

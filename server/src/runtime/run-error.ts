@@ -9,13 +9,15 @@ export class RunError extends Error {
     readonly isLimit: boolean,
     /** Absent for an error before any process runs. */
     readonly process?: Process,
+    /** The step would meet it again in every replay. Others, such as a service's, can be mended. */
+    readonly isFinal = false,
   ) {
     super(message);
   }
 }
 
-export function atLine(error: ProgramError, line: number, process?: Process): RunError {
-  return new RunError(error.message, line, error instanceof LimitError, process);
+export function atLine(error: ProgramError, line: number, process?: Process, isFinal?: boolean): RunError {
+  return new RunError(error.message, line, error instanceof LimitError, process, isFinal);
 }
 
 /** The error as the program's own, or undefined if it is a fault of ours. */

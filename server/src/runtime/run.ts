@@ -2,8 +2,12 @@ import { Random } from '../collections/random.js';
 import { remember } from '../collections/undo.js';
 import type { Clock } from '../engine/contracts.js';
 import { withCommas } from '../model/limits.js';
+import type { Bookmark } from '../store/durable/durable-store.js';
 import { MemoryStore } from '../store/memory-store.js';
 import type { Root, Store } from '../store/store.js';
+import { Committer } from './durable/committer.js';
+import { segmentsByTrigger } from './durable/input-cursor.js';
+import type { Storage } from './durable/open-storage.js';
 import { Effects, type Access } from './effects.js';
 import { Faults, type PlannedFailure } from './faults.js';
 import { InputFeed } from './input/feed.js';
@@ -12,6 +16,7 @@ import type { RecordSource } from './input/source.js';
 import { memoryShortage } from './memory.js';
 import { Phases } from './phases.js';
 import type { Program } from './program.js';
+import { componentReports } from './result.js';
 import { RootQueue } from './root-queue.js';
 import { RunError } from './run-error.js';
 import { Scheduler, type Move } from './scheduler.js';
@@ -25,6 +30,8 @@ export interface RunOptions {
   readonly seed?: number;
   readonly delivery?: Delivery;
   readonly failures?: readonly PlannedFailure[];
+  /** The share of the steps to fault. */
+  readonly chaos?: number;
   readonly maxSteps?: number;
   readonly onStep?: StepListener;
   /** Hears of each root that will be replayed. */
@@ -36,14 +43,13 @@ export interface RunOptions {
 export interface RunResources {
   readonly services: ServiceFunctions;
   readonly sources: readonly RecordSource[];
+  readonly storage?: Storage;
 }
 
 export type Outcome =
   | { readonly status: 'done' | 'deadlock' | 'interrupted' }
   | { readonly status: 'failed' | 'limit'; readonly error: RunError | InputError }
   | { readonly status: 'limit'; readonly reason: string };
-
-export const REAL_CLOCK: Clock = { now: () => performance.timeOrigin + performance.now() };
 
 /** How long a run computes before it lets output, signals and services through. */
 export const TIME_SLICE_MS = 20;
@@ -58,52 +64,79 @@ export class Run {
   readonly effects: Effects;
   readonly stepper: Stepper;
   readonly faults: Faults;
+  readonly storage: Storage | undefined;
   readonly wakeup = new Wakeup();
   outcome: Outcome | undefined;
   steps = 0;
   private readonly clock: Clock;
   private readonly phases: Phases;
   private readonly calls: ServiceCalls;
+  private readonly committer: Committer | undefined;
   private readonly maxSteps: number;
 
   constructor(
     readonly program: Program,
-    { services, sources }: RunResources,
+    { services, sources, storage }: RunResources,
     options: RunOptions = {},
   ) {
     const random = options.seed === undefined ? undefined : new Random(options.seed);
-    const clock = (this.clock = options.clock ?? REAL_CLOCK);
-    const store = (this.store = new MemoryStore(random));
+    const clock = (this.clock = startingAt(storage?.earlier?.time ?? 0, options.clock ?? performance));
+    const store = (this.store = storage?.store ?? new MemoryStore(random));
     const roots = (this.roots = new RootQueue(store, options.onFailure));
-    const effects = new Effects(
+    const effects = (this.effects = new Effects(
       program,
       store,
       clock,
-      (root) => (root.cause === 'call' ? calls.enqueue(root) : roots.ready.push(root)),
+      (root) => this.admit(root),
       options.onAccess,
-    );
-    const stepper = new Stepper(program, store, effects, options.delivery ?? 'exactly-once');
-    const calls: ServiceCalls = new ServiceCalls({
+    ));
+    const isReplayed = (root: Root): boolean => roots.attemptAt(root) > 1;
+    const stepper = (this.stepper = new Stepper(
+      program,
+      store,
+      effects,
+      options.delivery ?? 'exactly-once',
+      isReplayed,
+    ));
+    const { ring: wake } = this.wakeup;
+    const calls = (this.calls = new ServiceCalls({
       program,
       store,
       stepper,
       roots,
       clock,
       functions: services,
-      wake: this.wakeup.ring,
-    });
-    const faults = new Faults(options.failures ?? [], program.components);
-    const input = (this.input = new InputFeed(program, sources, this.wakeup.ring, random));
+      wake,
+    }));
+    const chaos = options.chaos ? { share: options.chaos, seed: options.seed ?? 0 } : undefined;
+    const faults = (this.faults = new Faults(options.failures ?? [], program.components, chaos));
+    const input = (this.input = new InputFeed(program, sources, wake, random, storage?.cursors));
     const phases = (this.phases = new Phases({ program, store, effects, input, clock }));
     const onStep: StepListener = (turn, outcome) => {
       remember(this);
       this.steps++;
       options.onStep?.(turn, outcome);
     };
-    [this.effects, this.stepper, this.faults, this.calls] = [effects, stepper, faults, calls];
     this.maxSteps = options.maxSteps ?? Infinity;
+    this.storage = storage;
     this.scheduler = new Scheduler({ program, stepper, roots, calls, faults, onStep, phases, input, random });
-    phases.startMain();
+    this.committer =
+      storage &&
+      new Committer(
+        storage.store,
+        (isFinal) => this.bookmark(storage, isFinal),
+        (root) => calls.enqueue(root),
+      );
+    if (storage?.earlier) this.resume();
+    else phases.startMain();
+  }
+
+  /** Whether an earlier sitting has taken the run to its end. */
+  get wasOver(): boolean {
+    const { earlier } = this.storage ?? {};
+    return (
+      earlier !== undefined && this.steps === 0 && (earlier.error !== undefined || this.phases.isFinished)
+    );
   }
 
   /** Whether there is a move to make now. If not, the run has an outcome or has to wait. */
@@ -139,20 +172,35 @@ export class Run {
   /** Sleeps until input, an answer or a timer may let something move. */
   waitForWork(): Promise<void> {
     const due = this.input.isStalled ? Infinity : Math.min(this.phases.nextDue, this.calls.nextDue);
-    return this.wakeup.sleep(due - this.clock.now());
+    return this.wakeup.sleep(Math.min(due - this.clock.now(), this.committer?.delay ?? Infinity));
+  }
+
+  /** Between slices. Returns whether there is more to do at once. */
+  async commitIfDue(isBusy: boolean, isStopping = this.outcome !== undefined): Promise<boolean> {
+    if (isStopping) await this.committer?.commit(true);
+    else if (await this.committer?.commitIfDue(!isBusy && !this.input.isStalled)) return true;
+    return isBusy;
   }
 
   /** Runs to the outcome. Printed lines go to `print`, which may hold the run back by not resolving. */
   async complete(print: (lines: string[]) => void | Promise<void>): Promise<Outcome> {
+    for (;;) {
+      const canGoOn = this.runSlice();
+      const { outcome } = this;
+      const isBusy = await this.commitIfDue(canGoOn);
+      await print(this.store.takeOutput());
+      if (outcome) return outcome;
+      await (isBusy ? this.wakeup.sleep(0) : this.waitForWork());
+    }
+  }
+
+  /** Commits what is left, which after `complete` is only that its last lines were shown, and lets go of all files. */
+  async close(): Promise<void> {
+    this.input.close();
     try {
-      for (;;) {
-        const isBusy = this.runSlice();
-        await print(this.store.takeOutput());
-        if (this.outcome) return this.outcome;
-        await (isBusy ? this.wakeup.sleep(0) : this.waitForWork());
-      }
+      if (this.storage?.store.isDirty) await this.committer?.commit(true);
     } finally {
-      this.input.close();
+      await this.storage?.store.database.close();
     }
   }
 
@@ -192,8 +240,39 @@ export class Run {
     if (reason) this.stop({ status: 'limit', reason });
   }
 
+  private admit(root: Root): void {
+    if (root.cause !== 'call') this.roots.ready.push(root);
+    else if (this.committer) this.committer.hold(root);
+    else this.calls.enqueue(root);
+  }
+
+  private resume(): void {
+    for (const root of this.store.roots()) {
+      this.roots.countAsFailed(root);
+      this.admit(root);
+    }
+    const { error } = this.store.progress;
+    if (error) this.stopWith(new RunError(error.message, error.line, error.isLimit, error.process));
+  }
+
+  private bookmark({ cursors, earlier }: Storage, isFinal: boolean): Bookmark {
+    const counts = isFinal
+      ? componentReports(this).map(({ emitted = 0, acked, failed }) => [emitted, acked, failed] as const)
+      : earlier?.counts;
+    return { time: this.clock.now(), counts, cursors: segmentsByTrigger(this.input.sources, cursors) };
+  }
+
   private stopWith(error: unknown): void {
     if (!(error instanceof RunError || error instanceof InputError)) throw error;
+    if (error instanceof RunError && error.isFinal) {
+      const { message, line, isLimit, process } = error;
+      this.store.advance({ error: { message, line, isLimit, process } });
+    }
     this.stop({ status: error instanceof RunError && error.isLimit ? 'limit' : 'failed', error });
   }
+}
+
+function startingAt(time: number, clock: Clock): Clock {
+  const offset = time - clock.now();
+  return { now: () => clock.now() + offset };
 }

@@ -1,4 +1,5 @@
 import type { Topology } from '../model/topology.js';
+import { openStorage, type StorageOptions } from './durable/open-storage.js';
 import { openSources, type InputOptions } from './input/open-sources.js';
 import { resolveSettings } from './params.js';
 import { Program } from './program.js';
@@ -10,6 +11,8 @@ export interface Launch extends InputOptions {
   readonly folder: string;
   /** Counts the restarts within one process. */
   readonly edition?: number;
+  /** Absent for a run in memory. */
+  readonly storage?: StorageOptions;
   readonly settings: ReadonlyMap<string, string>;
 }
 
@@ -17,8 +20,9 @@ export interface Launch extends InputOptions {
 export async function loadProgram(topology: Topology, launch: Launch): Promise<[Program, RunResources]> {
   const program = new Program(topology, resolveSettings(topology, launch.settings));
   const sources = openSources(program, launch);
+  const services = await loadServices(topology.locations, launch.folder, launch.edition);
   return [
     program,
-    { sources, services: await loadServices(topology.locations, launch.folder, launch.edition) },
+    { sources, services, storage: launch.storage && (await openStorage(program, sources, launch.storage)) },
   ];
 }

@@ -41,6 +41,8 @@ export class Stepper {
     private readonly store: Store,
     private readonly effects: Effects,
     private readonly delivery: Delivery,
+    /** Whether a root has been emitted more than once, so that a step of it may be on record. */
+    private readonly isReplayed: (root: Root) => boolean,
   ) {}
 
   /** Returns the turns that follow within the same root. Throws a `RunError` for the program's errors. */
@@ -51,7 +53,7 @@ export class Stepper {
     try {
       return this.execute(root, turn);
     } catch (error) {
-      throw this.program.locate(error, turn.process);
+      throw this.program.locate(error, turn.process, true);
     }
   }
 
@@ -81,7 +83,7 @@ export class Stepper {
   private execute(root: Root, turn: Turn): readonly Turn[] {
     const { process, step } = turn;
     const { request, advance } = this.program.step(process.at);
-    let answer = this.store.recorded(root, step);
+    let answer = this.isReplayed(root) ? this.store.recorded(root, step) : undefined;
     const isReplay = answer !== undefined;
     if (request && !isReplay) {
       answer = this.effects.perform(request(process), process);

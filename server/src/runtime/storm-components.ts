@@ -1,4 +1,5 @@
 import type { Bolt, BoltOutput, ComponentFactory, Spout, SpoutOutput } from '../engine/contracts.js';
+import type { StormTuple } from '../engine/tuple.js';
 import type { ComponentSpec } from '../model/storm-topology.js';
 import {
   CALL_STREAM,
@@ -19,7 +20,7 @@ import { groupingKey, turnOf, valuesOf } from './storm-tuples.js';
 type Spec = ComponentSpec<Component | SystemComponent>;
 
 /** Hears of each delivery to one of the program's own components, and of each emission by one. */
-export type StepListener = (turn: Turn, outcome: 'emitted' | 'acked' | 'failed') => void;
+export type StepListener = (turn: Turn, outcome: 'emitted' | 'acked' | 'failed' | 'lost') => void;
 
 export interface ComponentParts {
   readonly program: Program;
@@ -43,7 +44,7 @@ export class KlaimComponents implements ComponentFactory<Component | SystemCompo
 
   /** The scheduler polls a spout only when the first ready root is that spout's. */
   spout(spec: Spec, output: SpoutOutput): Spout {
-    const { roots, calls } = this.parts;
+    const { roots, calls, faults } = this.parts;
     const emit = this.rootEmitter(spec, output);
     return {
       nextTuple: () => {
@@ -52,6 +53,7 @@ export class KlaimComponents implements ComponentFactory<Component | SystemCompo
       },
       ack: (root: Root) => {
         roots.acked(root);
+        faults.forget(root.id);
         if (root.cause === 'call') calls.finished(root);
       },
       fail: (root: Root) => roots.failed(root),
@@ -59,26 +61,38 @@ export class KlaimComponents implements ComponentFactory<Component | SystemCompo
   }
 
   bolt(spec: Spec, output: BoltOutput): Bolt {
-    const { stepper, calls, faults, onStep } = this.parts;
+    const { stepper, faults, onStep } = this.parts;
     const { role } = spec.object;
-    if (role === 'services') return { execute: (tuple) => calls.start(turnOf(tuple).root, tuple, output) };
+    if (role === 'services') return { execute: (tuple) => this.startCall(tuple, output) };
 
     const route = this.router(spec);
+    if (role === 'return') {
+      return {
+        execute: (tuple) => {
+          output.emit(route(turnOf(tuple)), tuple.values, tuple);
+          output.ack(tuple);
+        },
+      };
+    }
     return {
       execute: (tuple) => {
         const turn = turnOf(tuple);
-        if (role === 'return') {
-          output.emit(route(turn), tuple.values, tuple);
-        } else if (faults.strikes(turn)) {
-          onStep(turn, 'failed');
-          return output.fail(tuple);
-        } else {
+        const fault = faults.strike(turn);
+        if (fault === 'vanish') return onStep(turn, 'lost');
+        if (fault !== 'fail-before')
           for (const next of stepper.take(turn)) output.emit(route(next), this.values(next), tuple);
-          onStep(turn, 'acked');
-        }
-        output.ack(tuple);
+        onStep(turn, fault ? 'failed' : 'acked');
+        if (fault) output.fail(tuple);
+        else output.ack(tuple);
       },
     };
+  }
+
+  private startCall(tuple: StormTuple, output: BoltOutput): void {
+    const turn = turnOf(tuple);
+    const fault = this.parts.faults.chaosAt(turn);
+    if (fault === 'fail-before') output.fail(tuple);
+    else if (fault !== 'vanish') this.parts.calls.start(turn.root, tuple, output, fault === 'fail-after');
   }
 
   private rootEmitter(spec: Spec, output: SpoutOutput): (turn: Turn, root: Root) => void {

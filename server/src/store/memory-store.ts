@@ -1,7 +1,7 @@
 import type { Chain, Link } from '../collections/chain.js';
 import { Heap } from '../collections/heap.js';
 import type { Random } from '../collections/random.js';
-import { remember, setEntry } from '../collections/undo.js';
+import { remember, setEntry, undoWith } from '../collections/undo.js';
 import type { Process } from '../model/process.js';
 import { Location, type Tuple } from '../model/values.js';
 import { Census } from './census.js';
@@ -13,25 +13,32 @@ import { Table, type Row } from './table.js';
 const RANDOM_WINDOW = 32;
 
 interface JournalledRoot extends Root {
-  journal: Map<number, Recorded> | undefined;
+  /** A step's number, then its entry, and so on. */
+  readonly journal: (number | Recorded)[];
+  /** Made when an entry is first looked up, which only a replay does. */
+  entries: Map<number, Recorded> | undefined;
 }
 
 const byId = (a: { id: number }, b: { id: number }): number => a.id - b.id;
 const byDeadline = (a: Waiter, b: Waiter): number => a.deadline - b.deadline || a.id - b.id;
 
+function dropLastEntry(journal: unknown[]): void {
+  journal.length -= 2;
+}
+
 export class MemoryStore implements Store {
   readonly census = new Census();
   progress: Progress = { phase: 'main' };
   nextRootId = 1;
-  private nextId = 1;
-  private freshLocations = 0;
+  protected nextId = 1;
+  protected freshLocations = 0;
   /** By location, then by length. */
   private readonly tables = new Map<string, (Table | undefined)[]>();
   private readonly parked = new Map<Waiter, Link<Waiter>>();
   private readonly deadlines = new Heap(byDeadline);
   private readonly idleDeadlines = new Heap(byDeadline);
   private readonly openRoots = new Map<number, JournalledRoot>();
-  private readonly output: string[] = [];
+  protected readonly output: string[] = [];
 
   constructor(private readonly random?: Random) {}
 
@@ -75,11 +82,8 @@ export class MemoryStore implements Store {
     return new Location(`${name}#${++this.freshLocations}`);
   }
 
-  park({ process, pattern, removes, idle, deadline }: Waiting): void {
-    const waiter = { id: this.newId(), process, pattern, removes, idle, deadline };
-    setEntry(this.parked, waiter, this.tableFor(pattern.location, pattern.shape.length).park(waiter));
-    if (deadline < Infinity) this.deadlinesOf(idle).add(waiter);
-    this.census.countWaiter(waiter, 1);
+  park(waiting: Waiting): void {
+    this.addWaiter(this.newId(), waiting);
   }
 
   waiterFor(location: Location, fields: Tuple): Waiter | undefined {
@@ -108,10 +112,7 @@ export class MemoryStore implements Store {
 
   openRoot(cause: Cause, process: Process): Root {
     remember(this);
-    const root = { id: this.nextRootId++, cause, process, journal: undefined };
-    setEntry(this.openRoots, root.id, root);
-    this.census.countRoot(root, 1);
-    return root;
+    return this.addRoot(this.nextRootId++, cause, process);
   }
 
   root(id: number): Root | undefined {
@@ -128,11 +129,19 @@ export class MemoryStore implements Store {
   }
 
   recorded(root: Root, step: number): Recorded | undefined {
-    return (root as JournalledRoot).journal?.get(step);
+    const journalled = root as JournalledRoot;
+    if (!journalled.entries) {
+      remember(root);
+      journalled.entries = new Map(this.journalOf(root));
+    }
+    return journalled.entries.get(step);
   }
 
   record(root: Root, step: number, entry: Recorded): void {
-    setEntry(((root as JournalledRoot).journal ??= new Map<number, Recorded>()), step, entry);
+    const { journal, entries } = root as JournalledRoot;
+    journal.push(step, entry);
+    undoWith(dropLastEntry, journal);
+    if (entries) setEntry(entries, step, entry);
   }
 
   advance(progress: Partial<Progress>): void {
@@ -148,6 +157,30 @@ export class MemoryStore implements Store {
     return this.output.splice(0);
   }
 
+  protected addWaiter(id: number, { process, pattern, removes, idle, deadline }: Waiting): Waiter {
+    const waiter = { id, process, pattern, removes, idle, deadline };
+    setEntry(this.parked, waiter, this.tableFor(pattern.location, pattern.shape.length).park(waiter));
+    if (deadline < Infinity) this.deadlinesOf(idle).add(waiter);
+    this.census.countWaiter(waiter, 1);
+    return waiter;
+  }
+
+  protected addRoot(id: number, cause: Cause, process: Process): Root {
+    const root = { id, cause, process, journal: [], entries: undefined };
+    setEntry(this.openRoots, id, root);
+    this.census.countRoot(root, 1);
+    return root;
+  }
+
+  /** In the order of recording. */
+  protected journalOf(root: Root): [step: number, entry: Recorded][] {
+    const { journal } = root as JournalledRoot;
+    return Array.from({ length: journal.length / 2 }, (_, at) => [
+      journal[2 * at] as number,
+      journal[2 * at + 1] as Recorded,
+    ]);
+  }
+
   private newId(): number {
     remember(this);
     return this.nextId++;
@@ -157,7 +190,7 @@ export class MemoryStore implements Store {
     return this.tables.get(location.name)?.[length];
   }
 
-  private tableFor(location: Location, length: number): Table {
+  protected tableFor(location: Location, length: number): Table {
     let tables = this.tables.get(location.name);
     if (!tables) setEntry(this.tables, location.name, (tables = []));
     return (tables[length] ??= new Table(location));

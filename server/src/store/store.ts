@@ -43,6 +43,13 @@ export interface Progress {
   readonly phase: Phase;
   /** The main process's last hashmap, once it has ended. */
   readonly mainVariables?: Hashmap;
+  /** The run-time error that ended the run for good. */
+  readonly error?: {
+    readonly message: string;
+    readonly line: number;
+    readonly isLimit: boolean;
+    readonly process?: Process;
+  };
 }
 
 /** All the state of a run. What its methods mean for a program is in runtime/effects.ts. */

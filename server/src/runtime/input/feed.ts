@@ -3,6 +3,7 @@ import { remember } from '../../collections/undo.js';
 import type { OperationOf } from '../../model/operations.js';
 import type { Hashmap } from '../../model/process.js';
 import type { Tuple } from '../../model/values.js';
+import type { InputCursor } from '../durable/input-cursor.js';
 import type { Program } from '../program.js';
 import type { InputError } from './input-error.js';
 import type { RecordSource } from './source.js';
@@ -23,8 +24,8 @@ interface Batch {
 
 /** One source, read at most one batch ahead. That is the back pressure on a file or a pipe. */
 class Channel {
-  taken = 0;
-  private batch: Batch = { records: [] };
+  taken: number;
+  private batch: Batch;
   private position = 0;
   private readonly bind: (values: Tuple) => Hashmap;
 
@@ -32,7 +33,10 @@ class Channel {
     readonly source: RecordSource,
     program: Program,
     private readonly wake: () => void,
+    private readonly cursor: InputCursor | undefined,
   ) {
+    this.taken = cursor?.records ?? 0;
+    this.batch = { records: cursor?.unread ?? [] };
     const { operation, scope } = program.component(source.trigger);
     const { parameters, counter } = operation as OperationOf<'input'>;
     this.bind = program.binder(scope, [...parameters.map(({ name }) => name), counter]);
@@ -51,7 +55,9 @@ class Channel {
       this.readAfter(this.batch);
     }
     const { records } = this.batch;
-    const variables = this.bind([...(records[this.position++] as Tuple), ++this.taken]);
+    const record = records[this.position++] as Tuple;
+    this.cursor?.note(record);
+    const variables = this.bind([...record, ++this.taken]);
     return { trigger: this.source.trigger, variables, endsBatch: this.position === records.length };
   }
 
@@ -78,8 +84,11 @@ export class InputFeed {
     readonly sources: readonly RecordSource[],
     wake: () => void,
     private readonly random: Random | undefined,
+    cursors?: readonly InputCursor[],
   ) {
-    this.channels = sources.map((source) => new Channel(source, program, wake));
+    this.channels = sources.map(
+      (source, position) => new Channel(source, program, wake, cursors?.[position]),
+    );
   }
 
   get recordsTaken(): number {

@@ -1,6 +1,7 @@
 import { createReadStream, fstatSync, statSync, type Stats } from 'node:fs';
 import { extname } from 'node:path';
 import { PassThrough, type Readable } from 'node:stream';
+import { setTimeout } from 'node:timers/promises';
 import { fileProblem, UsageError } from '../../model/errors.js';
 import { didYouMean, nearName } from '../../model/near-name.js';
 import type { InputParameter } from '../../model/operations.js';
@@ -26,6 +27,8 @@ export interface InputOptions {
   /** Overrides what the files' endings say. */
   readonly inputFormat?: InputFormat;
 }
+
+const SIGNAL_GRACE_MS = 20;
 
 const FORMAT_BY_ENDING = new Map<string, InputFormat>([
   ['.csv', 'csv'],
@@ -125,6 +128,8 @@ class StreamSource implements RecordSource {
       this.bytesRead += chunk.length;
       yield chunk;
     }
+    // Ctrl-C also ends whatever feeds a pipe. The signal has to be seen first, or that would pass for the input's end.
+    if (this.size === undefined) await setTimeout(SIGNAL_GRACE_MS);
   }
 
   private async *records(reader: RecordReader, triggerLine: number): AsyncGenerator<Tuple[], void> {

@@ -25,6 +25,8 @@ interface Call {
   readonly root: Root;
   readonly tuple: StormTuple;
   readonly output: BoltOutput;
+  /** Chaos fails the tuple once the answer is stored. */
+  readonly failsAfterwards: boolean;
   /** When to act on the outcome: Infinity until there is one, and after a throw the end of the back-off. */
   due: number;
   outcome?: { readonly result: unknown } | { readonly thrown: unknown };
@@ -75,11 +77,11 @@ export class ServiceCalls {
     this.admit(gate);
   }
 
-  start(rootId: number, tuple: StormTuple, output: BoltOutput): void {
+  start(rootId: number, tuple: StormTuple, output: BoltOutput, failsAfterwards: boolean): void {
     const root = this.parts.store.root(rootId);
     if (!root || !this.parts.stepper.awaitsAnswer(root)) return output.ack(tuple);
 
-    const call: Call = { root, tuple, output, due: Infinity };
+    const call: Call = { root, tuple, output, failsAfterwards, due: Infinity };
     remember(this);
     this.inFlight = [...this.inFlight, call];
     const { location, fields } = this.requestOf(root);
@@ -106,7 +108,7 @@ export class ServiceCalls {
       try {
         this.conclude(call);
       } catch (error) {
-        throw this.parts.program.locate(error, call.root.process);
+        throw this.parts.program.locate(error, call.root.process, false);
       }
     }
   }
@@ -122,11 +124,11 @@ export class ServiceCalls {
     this.parts.wake();
   }
 
-  private conclude({ root, tuple, output, outcome }: Call): void {
+  private conclude({ root, tuple, output, failsAfterwards, outcome }: Call): void {
     const { location } = this.requestOf(root);
     if (outcome && 'result' in outcome) {
       this.parts.stepper.storeAnswer(root, location, tuplesFrom(outcome.result, location.name));
-      return output.ack(tuple);
+      return failsAfterwards ? output.fail(tuple) : output.ack(tuple);
     }
     const attempts = this.attemptAt(root);
     if (attempts === MAX_ATTEMPTS) {

@@ -1,0 +1,96 @@
+import type { Frame, Hashmap, Process } from '../../model/process.js';
+import { List, Location, RecordValue, type Tuple, type Value } from '../../model/values.js';
+import type { Recorded, Waiting } from '../store.js';
+
+interface Tagged {
+  at?: string;
+  list?: unknown[];
+  record?: [string, unknown][];
+  concat?: unknown[];
+  blob?: string;
+}
+
+type EncodedProcess = [
+  id: number,
+  origin: number,
+  self: string,
+  background: boolean,
+  at: number,
+  variables: unknown,
+  frames: [number, boolean, unknown][],
+];
+type EncodedWaiting = [
+  process: EncodedProcess,
+  location: string,
+  shape: string,
+  wanted: unknown,
+  removes: boolean,
+  idle: boolean,
+  deadline: number | null,
+];
+
+/** Reads what `Encoder` wrote. All who held one blob get one value again. */
+export class Decoder {
+  private readonly decoded = new Map<string, Value | Hashmap | undefined>();
+
+  constructor(private readonly blobs: ReadonlyMap<string, string> = new Map()) {}
+
+  process(text: string): Process {
+    return this.processFrom(JSON.parse(text) as EncodedProcess);
+  }
+
+  waiting(text: string): Waiting {
+    const [process, location, shape, wanted, removes, idle, deadline] = JSON.parse(text) as EncodedWaiting;
+    const pattern = { wanted: this.from(wanted) as Tuple, location: new Location(location), shape };
+    return { process: this.processFrom(process), pattern, removes, idle, deadline: deadline ?? Infinity };
+  }
+
+  recorded(text: string): Recorded {
+    return this.from(JSON.parse(text)) as Recorded;
+  }
+
+  /** A hashmap or a tuple. */
+  slots(text: string): Hashmap {
+    return this.from(JSON.parse(text)) as Hashmap;
+  }
+
+  private processFrom([id, origin, self, background, at, variables, frames]: EncodedProcess): Process {
+    const stack = frames.reduceRight<Frame | undefined>(
+      (caller, [call, getsNull, saved]) => ({
+        call,
+        variables: this.from(saved) as Hashmap,
+        getsNull,
+        depth: (caller?.depth ?? 0) + 1,
+        caller,
+      }),
+      undefined,
+    );
+    return {
+      identity: { id, origin, self: new Location(self), background },
+      at,
+      variables: this.from(variables) as Hashmap,
+      stack,
+    };
+  }
+
+  private from(encoded: unknown): Value | Hashmap | undefined {
+    if (typeof encoded !== 'object' || encoded === null) return encoded as Value;
+    if (Array.isArray(encoded)) return encoded.map((slot) => this.from(slot));
+    const { at, list, record, concat, blob } = encoded as Tagged;
+    if (at !== undefined) return new Location(at);
+    if (list) return List.of(this.from(list) as Value[]);
+    if (record) return new RecordValue(new Map(record.map(([key, item]) => [key, this.from(item) as Value])));
+    if (concat)
+      return List.of(([] as Value[]).concat(...concat.map((piece) => (this.from(piece) as List).toArray())));
+    return blob === undefined ? undefined : this.blob(blob);
+  }
+
+  private blob(hash: string): Value | Hashmap | undefined {
+    if (!this.decoded.has(hash)) {
+      const content = this.blobs.get(hash);
+      if (content === undefined) throw new Error(`the stored value ${hash} is missing`);
+      this.decoded.set(hash, this.from(JSON.parse(content)));
+    }
+    return this.decoded.get(hash);
+  }
+}

@@ -1,0 +1,93 @@
+import type { Frame, Hashmap, Process } from '../../model/process.js';
+import { List, Location, RecordValue, type Value } from '../../model/values.js';
+import type { Recorded, Waiting } from '../store.js';
+import type { Blobs } from './blobs.js';
+
+// The encoding is JSON. A string, number, boolean or null stands for itself, an array for a hashmap or a tuple,
+// and {} for an empty slot. The rest is {"at": name}, {"list": […]}, {"record": [[key, value], …]},
+// {"concat": [list, …]} and {"blob": hash}.
+
+/** A longer encoding becomes a blob. */
+const LONGEST_INLINE = 1024;
+/** A long list is stored as aligned runs of 64, 64², … elements, so that appending rewrites only its tail. */
+const CHUNK = 64;
+const STRINGS_REMEMBERED = 64;
+
+/** Writes processes and values as text, exactly. A large value costs its size once, however often it is met. */
+export class Encoder {
+  private readonly objectHashes = new WeakMap<object, string>();
+  private readonly chunkHashes = new WeakMap<object, Map<string, string>>();
+  private readonly stringHashes = new Map<string, string>();
+
+  /** Without blobs, everything is written in line. */
+  constructor(private readonly blobs?: Blobs) {}
+
+  process({ identity: { id, origin, self, background }, at, variables, stack }: Process): string {
+    const frames: string[] = [];
+    for (let frame: Frame | undefined = stack; frame; frame = frame.caller) {
+      frames.push(`[${frame.call},${frame.getsNull},${this.value(frame.variables)}]`);
+    }
+    return `[${id},${origin},${JSON.stringify(self.name)},${background},${at},${this.value(variables)},[${frames.join()}]]`;
+  }
+
+  waiting({ process, pattern: { location, shape, wanted }, removes, idle, deadline }: Waiting): string {
+    return `[${this.process(process)},${JSON.stringify(location.name)},"${shape}",${this.value(wanted)},${removes},${idle},${JSON.stringify(deadline)}]`;
+  }
+
+  recorded(entry: Recorded): string {
+    return this.value(entry);
+  }
+
+  value(value: Value | Hashmap | undefined): string {
+    if (value === undefined) return '{}';
+    if (typeof value === 'string' && value.length > LONGEST_INLINE) {
+      if (this.stringHashes.size > STRINGS_REMEMBERED) this.stringHashes.clear();
+      return this.shared(this.stringHashes, value, () => JSON.stringify(value));
+    }
+    if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+    if (value instanceof Location) return `{"at":${JSON.stringify(value.name)}}`;
+    return this.shared(this.objectHashes, value, () => this.contentOf(value));
+  }
+
+  private contentOf(value: List | RecordValue | Hashmap): string {
+    if (value instanceof List) return this.run(value.buffer, value.start, value.start + value.length);
+    if (!(value instanceof RecordValue)) return `[${Array.from(value, (slot) => this.value(slot)).join()}]`;
+    return `{"record":[${Array.from(value.entries, ([key, item]) => `[${JSON.stringify(key)},${this.value(item)}]`).join()}]}`;
+  }
+
+  private run(buffer: readonly Value[], start: number, end: number): string {
+    if (end - start <= CHUNK)
+      return `{"list":[${buffer
+        .slice(start, end)
+        .map((item) => this.value(item))
+        .join()}]}`;
+    let size = CHUNK;
+    while (size * CHUNK < end - start) size *= CHUNK;
+    const hashes = this.chunkHashes.get(buffer) ?? new Map<string, string>();
+    this.chunkHashes.set(buffer, hashes);
+
+    const pieces: string[] = [];
+    for (let from = start, to; from < end; from = to) {
+      to = Math.min(end, from - (from % size) + size);
+      const piece = this.run.bind(this, buffer, from, to);
+      pieces.push(to - from === size ? this.shared(hashes, `${from}+${size}`, piece, 0) : piece());
+    }
+    return `{"concat":[${pieces.join()}]}`;
+  }
+
+  private shared<Key>(
+    hashes: { get(key: Key): string | undefined; set(key: Key, hash: string): unknown },
+    key: Key,
+    encode: () => string,
+    longestInline = LONGEST_INLINE,
+  ): string {
+    if (!this.blobs) return encode();
+    let hash = hashes.get(key);
+    if (hash === undefined || !this.blobs.has(hash)) {
+      const content = encode();
+      if (content.length <= longestInline) return content;
+      hashes.set(key, (hash = this.blobs.put(content)));
+    }
+    return `{"blob":"${hash}"}`;
+  }
+}

@@ -1,0 +1,20 @@
+import { FORMAT_VERSION } from './rows.js';
+
+/** "KLAM", which marks a file as ours. */
+export const APPLICATION_ID = 0x4b4c414d;
+
+/** The two views are for users, and keep their meaning. The tables are ours. */
+export const SQLITE_SCHEMA = `
+  PRAGMA application_id = ${APPLICATION_ID};
+  PRAGMA user_version = ${FORMAT_VERSION};
+  CREATE TABLE klaim_run (owner TEXT NOT NULL, state TEXT);
+  INSERT INTO klaim_run VALUES ('', NULL);
+  CREATE TABLE klaim_tuples (id INTEGER PRIMARY KEY, location TEXT NOT NULL, length INTEGER NOT NULL, fields TEXT NOT NULL, exact TEXT);
+  CREATE TABLE klaim_waiters (id INTEGER PRIMARY KEY, waiting TEXT NOT NULL);
+  CREATE TABLE klaim_roots (id INTEGER PRIMARY KEY, cause TEXT NOT NULL, process TEXT NOT NULL);
+  CREATE TABLE klaim_journal (root INTEGER, step INTEGER, entry TEXT NOT NULL, PRIMARY KEY (root, step)) WITHOUT ROWID;
+  CREATE TABLE klaim_blobs (hash TEXT PRIMARY KEY, content TEXT NOT NULL);
+  CREATE TABLE klaim_output (number INTEGER PRIMARY KEY, line TEXT NOT NULL);
+  CREATE VIEW tuples AS SELECT id, location, length, fields FROM klaim_tuples;
+  CREATE VIEW printed AS SELECT number, json_extract(line, '$') AS line FROM klaim_output;
+`;
