@@ -8,16 +8,28 @@ const MAY_IMPORT = {
   collections: [],
   language: ['model'],
   compiler: ['model', 'language'],
-  lsp: ['model', 'language', 'compiler'],
+  picture: ['model'],
+  lsp: ['model', 'language', 'compiler', 'picture'],
   engine: ['collections', 'model/storm-topology.js'],
   store: ['model', 'collections'],
   runtime: ['model', 'collections', 'engine', 'store'],
   debug: ['model', 'collections', 'language', 'compiler', 'engine', 'store', 'runtime'],
-  cli: ['model', 'collections', 'language', 'compiler', 'lsp', 'engine', 'store', 'runtime', 'debug'],
+  cli: [
+    'model',
+    'collections',
+    'language',
+    'compiler',
+    'picture',
+    'lsp',
+    'engine',
+    'store',
+    'runtime',
+    'debug',
+  ],
 };
 
 const KNOWS_LANGIUM = ['language', 'compiler', 'lsp'];
-const KNOWS_NO_FILES = ['model', 'collections', 'engine', 'compiler', 'lsp'];
+const KNOWS_NO_FILES = ['model', 'collections', 'engine', 'compiler', 'picture', 'lsp'];
 
 function border(folder, allowed) {
   const others = Object.keys(MAY_IMPORT).filter((other) => other !== folder);
@@ -54,7 +66,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['client/src/**/*.ts', 'server/src/**/*.ts'],
+    files: ['client/**/*.ts', 'server/src/**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -67,7 +79,7 @@ export default defineConfig(
   },
   ...Object.entries(MAY_IMPORT).map(([folder, allowed]) => border(folder, allowed)),
   {
-    files: ['client/src/**'],
+    files: ['client/**'],
     rules: {
       'no-restricted-imports': [
         'error',

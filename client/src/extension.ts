@@ -2,9 +2,13 @@ import type { ExtensionContext } from 'vscode';
 import { registerCodeLenses } from './code-lenses.js';
 import { registerCommands } from './commands.js';
 import { registerDebugAdapter } from './debug-adapter.js';
+import { registerExamples } from './examples.js';
+import { registerFailTuple } from './fail-tuple.js';
 import { LanguageServer } from './language-server.js';
+import { registerFreshText } from './launch/fresh-text.js';
 import { registerLaunchResolver } from './launch/launch-resolver.js';
 import { Questions } from './launch/questions.js';
+import { registerTopologyView } from './topology/topology-view.js';
 
 let server: LanguageServer | undefined;
 
@@ -16,6 +20,10 @@ export async function activate(context: ExtensionContext): Promise<void> {
     registerCodeLenses(),
     registerDebugAdapter(klaimScript),
     registerLaunchResolver(server, new Questions(context.workspaceState)),
+    registerFreshText(),
+    registerFailTuple(),
+    registerTopologyView(server, context.extensionUri),
+    registerExamples(context.extensionUri),
   );
   await server.start();
 }

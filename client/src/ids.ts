@@ -5,3 +5,7 @@ export const DEBUG_TYPE = 'klaim';
 export const SETTINGS_SECTION = 'klaim';
 export const RUN_COMMAND = 'klaim.run';
 export const DEBUG_COMMAND = 'klaim.debug';
+export const TOPOLOGY_COMMAND = 'klaim.showTopology';
+export const FAIL_TUPLE_COMMAND = 'klaim.failTuple';
+export const EXAMPLE_COMMAND = 'klaim.openExample';
+export const TOPOLOGY_VIEW = 'klaim.topology';

@@ -1,6 +1,13 @@
 import type { TextDocument } from 'vscode';
 import { LanguageClient, TransportKind } from 'vscode-languageclient/node.js';
-import { NEEDS_REQUEST, type DocumentParams, type Needs } from '../../server/src/model/protocol.js';
+import {
+  DRAWING_REQUEST,
+  NEEDS_REQUEST,
+  type DocumentParams,
+  type DrawingAnswer,
+  type DrawingParams,
+  type Needs,
+} from '../../server/src/model/protocol.js';
 import { LANGUAGE_ID, SETTINGS_SECTION } from './ids.js';
 
 /** The `klaim lsp` process, and the requests that it answers beyond LSP. */
@@ -30,6 +37,11 @@ export class LanguageServer {
 
   needs(document: TextDocument): Promise<Needs> {
     return this.client.sendRequest<Needs>(NEEDS_REQUEST, this.paramsFor(document));
+  }
+
+  drawing(document: TextDocument, roomForTuples: boolean): Promise<DrawingAnswer> {
+    const params: DrawingParams = { ...this.paramsFor(document), roomForTuples };
+    return this.client.sendRequest<DrawingAnswer>(DRAWING_REQUEST, params);
   }
 
   private paramsFor(document: TextDocument): DocumentParams {

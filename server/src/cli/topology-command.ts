@@ -2,11 +2,14 @@ import stringWidth from 'string-width';
 import { successorsOf } from '../model/operations.js';
 import { componentsOf, type Component, type Topology } from '../model/topology.js';
 import { EXIT } from '../model/exit-status.js';
+import { standaloneSvg } from '../picture/draw.js';
+import { graphOf } from '../picture/graph.js';
+import { refusalToDraw } from '../picture/limit.js';
 import { translateFile } from './load.js';
-import type { Results } from './terminal.js';
+import { tell, type Results } from './terminal.js';
 
 export interface TopologyOptions {
-  readonly format: 'text' | 'json';
+  readonly format: 'text' | 'json' | 'svg';
   readonly parallelism?: number;
 }
 
@@ -20,7 +23,18 @@ export async function topologyCommand(
 ): Promise<number> {
   const { topology } = translateFile(path, parallelism);
   if (!topology) return EXIT.failed;
+  if (format === 'svg') return writePicture(topology, results);
   await results.writeLines(format === 'json' ? [asJson(topology)] : asText(topology));
+  return EXIT.done;
+}
+
+async function writePicture(topology: Topology, results: Results): Promise<number> {
+  const refusal = refusalToDraw(componentsOf(topology).length, topology.locations.length);
+  if (refusal) {
+    tell(`klaim: ${refusal} Use --format text or json.`);
+    return EXIT.limit;
+  }
+  await results.writeLines([standaloneSvg(graphOf(topology))]);
   return EXIT.done;
 }
 

@@ -1,7 +1,14 @@
 import { createRequestHandler, startLanguageServer } from 'langium/lsp';
 import { DocumentState } from 'langium';
 import { createConnection, ProposedFeatures } from 'vscode-languageserver/node.js';
-import { NEEDS_REQUEST, type DocumentParams } from '../model/protocol.js';
+import {
+  DRAWING_REQUEST,
+  NEEDS_REQUEST,
+  type DocumentParams,
+  type DrawingParams,
+} from '../model/protocol.js';
+import { DrawingThread } from './drawing/drawing-thread.js';
+import { drawingOf } from './drawing/drawing.js';
 import { inlineValuesOf } from './inline-values.js';
 import { needsOf } from './needs.js';
 import { createEditorServices } from './services.js';
@@ -24,6 +31,10 @@ export function serveLanguage(input: NodeJS.ReadableStream, output: NodeJS.Writa
     );
   answer(NEEDS_REQUEST, ({ analysis }) => needsOf(analysis));
   answer('textDocument/inlineValue', inlineValuesOf);
+  const thread = new DrawingThread();
+  answer(DRAWING_REQUEST, ({ analysis }, { roomForTuples = false }: DrawingParams) =>
+    drawingOf(analysis, (graph) => thread.draw({ graph, roomForTuples })),
+  );
 
   shared.workspace.ConfigurationProvider.onConfigurationSectionUpdate(() => {
     // A client that cannot refresh shows the change at its next request.

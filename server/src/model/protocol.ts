@@ -41,7 +41,8 @@ export interface Drawing {
 export interface DrawnPart {
   /** The id of its element. */
   readonly id: string;
-  /** A component's label, or a location's name. A group has none. */
+  readonly kind: 'component' | 'location' | 'group';
+  /** Of a component. */
   readonly label?: string;
   /** Counts from 0, as in LSP. */
   readonly range: Readonly<Record<'start' | 'end', { readonly line: number; readonly character: number }>>;

@@ -1,0 +1,181 @@
+import {
+  Disposable,
+  Range,
+  TextEditorRevealType,
+  ViewColumn,
+  window,
+  workspace,
+  type TextDocument,
+  type TextEditor,
+  type WebviewPanel,
+} from 'vscode';
+import type { Drawing, DrawingAnswer, DrawnPart, RunState } from '../../../server/src/model/protocol.js';
+import { LANGUAGE_ID } from '../ids.js';
+import type { LanguageServer } from '../language-server.js';
+import { programName } from '../programs.js';
+import type { FromPage, ToPage } from './messages.js';
+import type { RunStates } from './run-states.js';
+
+const PAUSE_IN_TYPING_MS = 250;
+
+/** Keeps one webview in step with a program's text, cursor and run. It follows the active sKLAIM editor. */
+export class TopologyPanel {
+  /** The last good picture of the document. */
+  private drawing: Drawing | undefined;
+  /** Why the present text has no picture. */
+  private obstacle: string | undefined;
+  /** What the last request was for, so that nothing is drawn twice. */
+  private requested: string | undefined;
+  private isDrawing = false;
+  private typing: NodeJS.Timeout | undefined;
+  private isDisposed = false;
+
+  constructor(
+    readonly panel: WebviewPanel,
+    private document: TextDocument,
+    private readonly server: LanguageServer,
+    private readonly runs: RunStates,
+  ) {
+    const subscriptions = Disposable.from(
+      panel.webview.onDidReceiveMessage((message: FromPage) => this.receive(message)),
+      panel.onDidChangeViewState(() => void this.redraw()),
+      window.onDidChangeActiveTextEditor((editor) => {
+        if (editor?.document.languageId === LANGUAGE_ID) this.show(editor.document);
+      }),
+      window.onDidChangeTextEditorSelection(({ textEditor }) => {
+        if (textEditor.document === this.document) this.sendCursor();
+      }),
+      workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        if (document === this.document && contentChanges.length > 0) this.redrawAfterTyping();
+      }),
+      runs.onDidChange(() => {
+        this.sendStatus();
+        void this.redraw();
+      }),
+    );
+    panel.onDidDispose(() => {
+      this.isDisposed = true;
+      clearTimeout(this.typing);
+      subscriptions.dispose();
+    });
+    this.show(document);
+  }
+
+  show(document: TextDocument): void {
+    if (document !== this.document) {
+      this.document = document;
+      this.drawing = this.obstacle = this.requested = undefined;
+      this.sendAll();
+    }
+    this.panel.title = `Topology of ${programName(document.uri)}`;
+    void this.redraw();
+  }
+
+  private receive(message: FromPage): void {
+    if (message.kind === 'ready') return this.sendAll();
+    const part = this.drawing?.parts.find(({ id }) => id === message.part);
+    if (part) void this.goTo(rangeOf(part));
+  }
+
+  private redrawAfterTyping(): void {
+    this.runs.forgetEnded(this.document.uri);
+    clearTimeout(this.typing);
+    this.typing = setTimeout(() => void this.redraw(), PAUSE_IN_TYPING_MS);
+  }
+
+  /** At most one request is under way, and none while the view is hidden. */
+  private async redraw(): Promise<void> {
+    const { document } = this;
+    if (this.isDisposed || this.isDrawing || !this.panel.visible || document.isClosed) return;
+    const roomForTuples = this.runs.of(document.uri) !== undefined;
+    const wanted = `${document.version} ${roomForTuples}`;
+    if (wanted === this.requested) return;
+    this.requested = wanted;
+    this.isDrawing = true;
+    const answer = await this.server
+      .drawing(document, roomForTuples)
+      .catch((error: Error): DrawingAnswer => ({
+        kind: 'refused',
+        reason: `Drawing failed: ${error.message}`,
+      }));
+    this.isDrawing = false;
+    if (document === this.document) this.take(answer);
+    await this.redraw();
+  }
+
+  private take(answer: DrawingAnswer): void {
+    if (answer.kind === 'errors') {
+      const outlook = this.drawing ? 'This is the last picture without one.' : 'Mend it to see the topology.';
+      this.obstacle = `Line ${answer.line} has an error. ${outlook}`;
+      this.sendStatus();
+      return this.sendCursor();
+    }
+    this.drawing = answer.kind === 'drawn' ? answer.drawing : undefined;
+    this.obstacle = answer.kind === 'drawn' ? undefined : answer.reason;
+    this.sendAll();
+  }
+
+  private sendAll(): void {
+    this.send({ kind: 'picture', program: this.document.uri.toString(), drawing: this.drawing });
+    this.sendStatus();
+    this.sendCursor();
+  }
+
+  private sendStatus(): void {
+    const { drawing, obstacle } = this;
+    const run = drawing && this.runs.of(this.document.uri);
+    const isOutdated = run && !isRunOf(drawing, run);
+    this.send({
+      kind: 'status',
+      notice:
+        obstacle ??
+        (isOutdated ? 'The program has changed since this run began. Restart it to see it here.' : undefined),
+      isStale: obstacle !== undefined,
+      run: isOutdated ? undefined : run,
+    });
+  }
+
+  private sendCursor(): void {
+    const cursor = this.editor?.selection.active;
+    // The ranges of a stale picture are those of another text.
+    const parts = cursor && !this.obstacle ? (this.drawing?.parts ?? []) : [];
+    const onLine = parts.filter(
+      ({ range }) => cursor && range.start.line <= cursor.line && cursor.line <= range.end.line,
+    );
+    const part =
+      onLine.findLast((part) => part.kind !== 'group' && cursor?.isAfterOrEqual(rangeOf(part).start)) ??
+      onLine[0];
+    this.send({ kind: 'cursor', part: part?.id });
+  }
+
+  private get editor(): TextEditor | undefined {
+    return [window.activeTextEditor, ...window.visibleTextEditors].find(
+      (editor) => editor?.document === this.document,
+    );
+  }
+
+  private async goTo(range: Range): Promise<void> {
+    const elsewhere = this.panel.viewColumn === ViewColumn.One ? ViewColumn.Beside : ViewColumn.One;
+    const editor = await window.showTextDocument(this.document.uri, {
+      viewColumn: this.editor?.viewColumn ?? elsewhere,
+      selection: new Range(range.start, range.start),
+    });
+    editor.revealRange(range, TextEditorRevealType.InCenterIfOutsideViewport);
+  }
+
+  private send(message: ToPage): void {
+    if (!this.isDisposed) void this.panel.webview.postMessage(message);
+  }
+}
+
+function rangeOf({ range: { start, end } }: DrawnPart): Range {
+  return new Range(start.line, start.character, end.line, end.character);
+}
+
+function isRunOf({ parts }: Drawing, { components }: RunState): boolean {
+  const drawn = parts.filter(({ kind }) => kind === 'component');
+  return (
+    drawn.length === components.length &&
+    drawn.every(({ label }, index) => label === components[index]?.label)
+  );
+}

@@ -1,0 +1,65 @@
+import {
+  commands,
+  Disposable,
+  Uri,
+  ViewColumn,
+  window,
+  workspace,
+  type TextDocument,
+  type WebviewPanel,
+} from 'vscode';
+import { TOPOLOGY_COMMAND, TOPOLOGY_VIEW } from '../ids.js';
+import type { LanguageServer } from '../language-server.js';
+import { requireCurrentProgram } from '../programs.js';
+import type { SavedState } from './messages.js';
+import { pageHtml } from './page.js';
+import { RunStates } from './run-states.js';
+import { TopologyPanel } from './topology-panel.js';
+
+/** Opens the one topology view on command, and brings it back after a reload. */
+export function registerTopologyView(server: LanguageServer, extensionUri: Uri): Disposable {
+  const runs = new RunStates();
+  let view: TopologyPanel | undefined;
+
+  const adopt = (panel: WebviewPanel, document: TextDocument): void => {
+    const bundles = Uri.joinPath(extensionUri, 'dist');
+    view?.panel.dispose();
+    view = new TopologyPanel(panel, document, server, runs);
+    panel.onDidDispose(() => (view = undefined));
+    panel.iconPath = Uri.joinPath(extensionUri, 'media/icon.svg');
+    panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [bundles] };
+    panel.webview.html = pageHtml(panel.webview, bundles);
+  };
+
+  const open = async (target: unknown): Promise<void> => {
+    const program = target instanceof Uri ? target : requireCurrentProgram();
+    if (!program) return;
+    const document = await workspace.openTextDocument(program);
+    if (view) {
+      view.show(document);
+      // Asking for a view that is in sight means going to it.
+      return view.panel.reveal(undefined, !view.panel.visible);
+    }
+    const place = { viewColumn: ViewColumn.Beside, preserveFocus: true };
+    // A hidden view keeps its page, and so its zoom and its place.
+    adopt(
+      window.createWebviewPanel(TOPOLOGY_VIEW, 'Topology', place, { retainContextWhenHidden: true }),
+      document,
+    );
+  };
+
+  return Disposable.from(
+    runs,
+    commands.registerCommand(TOPOLOGY_COMMAND, open),
+    window.registerWebviewPanelSerializer(TOPOLOGY_VIEW, {
+      deserializeWebviewPanel: async (panel, state: SavedState | undefined) => {
+        try {
+          adopt(panel, await workspace.openTextDocument(Uri.parse(state?.program ?? '', true)));
+        } catch {
+          // The program is gone.
+          panel.dispose();
+        }
+      },
+    }),
+  );
+}

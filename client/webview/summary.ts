@@ -1,0 +1,18 @@
+import type { RunState } from '../../server/src/model/protocol.js';
+import { counted } from './dom.js';
+import type { Picture } from './picture.js';
+
+const PHASES = { running: 'Running', stopped: 'Paused', ended: 'Ended' } as const;
+
+/** The line above the picture. */
+export function summaryOf({ components, locations }: Picture, run: RunState | undefined): string {
+  if (!run) {
+    if (components.length + locations.length === 0) return '';
+    return `${counted(components.length, 'component')} · ${counted(locations.length, 'location')}`;
+  }
+  const totals = (['ready', 'waiting', 'failed'] as const).flatMap((kind) => {
+    const total = run.components.reduce((sum, component) => sum + component[kind], 0);
+    return total > 0 ? [`${total.toLocaleString('en')} ${kind}`] : [];
+  });
+  return [PHASES[run.phase], ...totals].join(' · ');
+}

@@ -1,0 +1,115 @@
+// The script of the topology view's page.
+import type { RunState } from '../../server/src/model/protocol.js';
+import type { FromPage, SavedState, ToPage } from '../src/topology/messages.js';
+import { byId, frameOf } from './dom.js';
+import { partInDirection, steer, ZOOM_STEP } from './keyboard.js';
+import { showComponents } from './live-components.js';
+import { showLocations } from './live-locations.js';
+import { Picture } from './picture.js';
+import { ProcessList } from './process-list.js';
+import { summaryOf } from './summary.js';
+import { Viewport } from './viewport.js';
+
+declare function acquireVsCodeApi(): {
+  postMessage(message: FromPage): void;
+  setState(state: SavedState): void;
+};
+
+const NOTHING_YET = 'Write an operation, such as out("hello")@self, and its spout appears here.';
+
+const editor = acquireVsCodeApi();
+const [pane, canvas] = [byId('viewport'), byId('canvas')];
+const viewport = new Viewport(pane, canvas);
+const picture = new Picture(canvas, viewport);
+const processes = new ProcessList(byId('processes'), (index) => moveTo(picture.components[index]));
+/** The program that the viewport has been fitted to. */
+let fitted: string | undefined;
+let run: RunState | undefined;
+
+function receive(message: ToPage): void {
+  switch (message.kind) {
+    case 'picture':
+      editor.setState({ program: message.program });
+      picture.show(message.drawing);
+      if (fitted !== message.program || picture.components.length === 0) {
+        viewport.reset();
+        fitted = picture.components.length > 0 ? message.program : undefined;
+      } else {
+        viewport.keepWidthInSight();
+      }
+      break;
+    case 'status': {
+      const isBlank = canvas.hasChildNodes() && picture.components.length === 0;
+      byId('notice').textContent = message.notice ?? (isBlank ? NOTHING_YET : '');
+      document.body.classList.toggle('stale', message.isStale);
+      showRun(message.run);
+      break;
+    }
+    case 'cursor': {
+      const part = picture.part(message.part);
+      if (part === picture.selected) break;
+      picture.select(part);
+      if (part) viewport.reveal(frameOf(part));
+    }
+  }
+}
+
+function showRun(next: RunState | undefined): void {
+  const hasMoved = next?.focus !== run?.focus;
+  run = next;
+  document.body.classList.toggle('live', run !== undefined);
+  showComponents(picture.components, run);
+  showLocations(picture.locations, run);
+  processes.show(run);
+  byId('summary').textContent = summaryOf(picture, run);
+  if (hasMoved) revealCurrent();
+}
+
+function revealCurrent(): void {
+  const part = picture.components[run?.focus ?? -1] ?? picture.selected;
+  if (part) viewport.reveal(frameOf(part));
+}
+
+function moveTo(part: SVGGElement | undefined): void {
+  if (!part) return;
+  picture.select(part);
+  part.focus({ preventScroll: true });
+  viewport.reveal(frameOf(part));
+}
+
+function openSource(part: Element | null | undefined): void {
+  if (part) editor.postMessage({ kind: 'open', part: part.id });
+}
+
+function onKey(event: KeyboardEvent): void {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const isInPicture = event.target === document.body || pane.contains(event.target as Node);
+  if (!steer(event, viewport)) {
+    if (!isInPicture) return;
+    const part = partInDirection(event.key, picture);
+    if (part) moveTo(part);
+    else if (event.key === 'Enter' || event.key === ' ') openSource(picture.selected);
+    else return;
+  }
+  event.preventDefault();
+}
+
+addEventListener('message', ({ data }: MessageEvent<ToPage>) => receive(data));
+addEventListener('keydown', onKey);
+canvas.addEventListener('click', ({ target }) => {
+  const part = (target as Element).closest<SVGGElement>('g[id]');
+  picture.select(part ?? undefined);
+  // The blank of a group is for dragging.
+  if (!(target as Element).matches('.group > .box')) openSource(part);
+});
+canvas.addEventListener('focusin', ({ target }) => {
+  if (target !== picture.selected && (target as Element).matches(':focus-visible'))
+    moveTo(target as SVGGElement);
+});
+byId('zoom-in').addEventListener('click', () => viewport.zoomBy(ZOOM_STEP));
+byId('zoom-out').addEventListener('click', () => viewport.zoomBy(1 / ZOOM_STEP));
+byId('fit').addEventListener('click', () => viewport.fitAll());
+new ResizeObserver(() => {
+  if (viewport.refit()) revealCurrent();
+}).observe(pane);
+editor.postMessage({ kind: 'ready' });

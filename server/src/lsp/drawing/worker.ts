@@ -1,0 +1,8 @@
+// The other end of `DrawingThread`.
+import { parentPort } from 'node:worker_threads';
+import { editorSvg } from '../../picture/draw.js';
+import type { DrawingJob } from './drawing-thread.js';
+
+parentPort?.on('message', ({ graph, roomForTuples }: DrawingJob) =>
+  parentPort?.postMessage(editorSvg(graph, roomForTuples)),
+);
