@@ -39,8 +39,8 @@ export class LanguageServer {
     return this.client.sendRequest<Needs>(NEEDS_REQUEST, this.paramsFor(document));
   }
 
-  drawing(document: TextDocument, roomForTuples: boolean): Promise<DrawingAnswer> {
-    const params: DrawingParams = { ...this.paramsFor(document), roomForTuples };
+  drawing(document: TextDocument, tupleRows: number): Promise<DrawingAnswer> {
+    const params: DrawingParams = { ...this.paramsFor(document), tupleRows };
     return this.client.sendRequest<DrawingAnswer>(DRAWING_REQUEST, params);
   }
 

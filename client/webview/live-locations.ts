@@ -24,7 +24,9 @@ export function showLocations(parts: readonly SVGGElement[], run: RunState | und
     const states = run?.locations.filter(({ name }) =>
       isGathering ? !drawn.has(name) : name === part.dataset.name,
     );
-    const rows = states ? (isGathering ? gatheredRows(states) : rowsOf(states[0], TUPLE_ROWS.count)) : [];
+    const room = Number(part.dataset.rows);
+    const rows =
+      !states || room === 0 ? [] : isGathering ? gatheredRows(states, room) : rowsOf(states[0], room);
     const size = states?.reduce((sum, state) => sum + state.size, 0) ?? 0;
     const frame = frameOf(part);
     frame.setAttribute('height', String(HEAD + (rows.length && rows.length * TUPLE_ROWS.height + 6)));
@@ -63,15 +65,15 @@ function rowsOf(state: LocationState | undefined, room: number): Row[] {
 }
 
 /** Each location under its name, for as many as there is room. The one that changed last comes first. */
-function gatheredRows(states: readonly LocationState[]): Row[] {
+function gatheredRows(states: readonly LocationState[], room: number): Row[] {
   const rows: Row[] = [];
   const isLatest = ({ change }: LocationState): number => Number(change?.isLatest ?? false);
   for (const [index, state] of states.toSorted((a, b) => isLatest(b) - isLatest(a)).entries()) {
     const own = [
       { text: state.name, style: 'name' },
-      ...rowsOf(state, states.length > 1 ? 3 : TUPLE_ROWS.count - 2),
+      ...rowsOf(state, states.length > 1 ? TUPLE_ROWS.few : room - 2),
     ];
-    if (rows.length + own.length >= TUPLE_ROWS.count)
+    if (rows.length + own.length >= room)
       return [...rows, { text: counted(states.length - index, 'more location'), style: 'more' }];
     rows.push(...own);
   }

@@ -1,17 +1,20 @@
 import type { RunState } from '../../server/src/model/protocol.js';
 
 const MOST_LISTED = 100;
+/** In a lower view the list starts folded, and leaves the room to the picture. */
+const ROOMY_HEIGHT = 560;
 
 /** Names the processes below the picture. Each entry leads to its component. */
 export class ProcessList {
   private shown = '';
 
   constructor(
-    private readonly panel: HTMLElement,
+    private readonly panel: HTMLDetailsElement,
     private readonly choose: (component: number) => void,
   ) {}
 
   show(run: RunState | undefined): void {
+    if (this.panel.hidden) this.panel.open = innerHeight >= ROOMY_HEIGHT;
     this.panel.hidden = run === undefined || run.phase === 'ended';
     const entries = (run?.components ?? [])
       .flatMap(({ processes, ready, waiting }, index) => {

@@ -1,4 +1,4 @@
-import type { RunState } from '../../server/src/model/protocol.js';
+import type { ComponentState, RunState } from '../../server/src/model/protocol.js';
 import { counted } from './dom.js';
 import type { Picture } from './picture.js';
 
@@ -10,8 +10,11 @@ export function summaryOf({ components, locations }: Picture, run: RunState | un
     if (components.length + locations.length === 0) return '';
     return `${counted(components.length, 'component')} · ${counted(locations.length, 'location')}`;
   }
+  // A spout counts each failure of its bolts once more.
+  const counting = (kind: string): readonly ComponentState[] =>
+    run.components.filter((_, index) => kind !== 'failed' || components[index]?.matches('.bolt'));
   const totals = (['ready', 'waiting', 'failed'] as const).flatMap((kind) => {
-    const total = run.components.reduce((sum, component) => sum + component[kind], 0);
+    const total = counting(kind).reduce((sum, component) => sum + component[kind], 0);
     return total > 0 ? [`${total.toLocaleString('en')} ${kind}`] : [];
   });
   return [PHASES[run.phase], ...totals].join(' · ');

@@ -55,7 +55,7 @@ function receive(message: ToPage): void {
 }
 
 function showRun(next: RunState | undefined): void {
-  const hasMoved = next?.focus !== run?.focus;
+  const hasMoved = next?.focus !== undefined && JSON.stringify(next) !== JSON.stringify(run);
   run = next;
   document.body.classList.toggle('live', run !== undefined);
   showComponents(picture.components, run);
@@ -67,7 +67,10 @@ function showRun(next: RunState | undefined): void {
 
 function revealCurrent(): void {
   const part = picture.components[run?.focus ?? -1] ?? picture.selected;
-  if (part) viewport.reveal(frameOf(part));
+  if (!part) return;
+  // Where both do not fit, the component wins over its location.
+  const location = run && picture.neighboursOf(part).find((other) => picture.locations.includes(other));
+  for (const wanted of location ? [location, part] : [part]) viewport.reveal(frameOf(wanted));
 }
 
 function moveTo(part: SVGGElement | undefined): void {

@@ -30,7 +30,7 @@ export function pageHtml(webview: Webview, bundles: Uri): string {
   <main id="viewport" role="application" aria-label="Topology. The arrow keys move, and Enter goes to the source.">
     <div id="canvas"></div>
   </main>
-  <details id="processes" open hidden><summary>Processes</summary><ul></ul></details>
+  <details id="processes" hidden><summary>Processes</summary><ul></ul></details>
   <script src="${address('topology-view.js')}"></script>
 </body>
 </html>`;

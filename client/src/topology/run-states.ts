@@ -1,10 +1,10 @@
 import { debug, Disposable, EventEmitter, type DebugSession, type Uri } from 'vscode';
-import { STATE_EVENT, type RunState } from '../../../server/src/model/protocol.js';
+import { STATE_EVENT, TUPLE_ROWS, type RunState } from '../../../server/src/model/protocol.js';
 import { DEBUG_TYPE } from '../ids.js';
 
 /** The last state of each program's run. It listens all the time, so that a view can be opened at a stop. */
 export class RunStates implements Disposable {
-  private readonly latest = new Map<string, { session: DebugSession; state: RunState }>();
+  private readonly latest = new Map<string, { session: DebugSession; state: RunState; isCrowded: boolean }>();
   private readonly changed = new EventEmitter<void>();
   readonly onDidChange = this.changed.event;
 
@@ -13,7 +13,11 @@ export class RunStates implements Disposable {
     debug.onDidReceiveDebugSessionCustomEvent(({ session, event, body }) => {
       if (session.type !== DEBUG_TYPE || event !== STATE_EVENT) return;
       const state = body as RunState;
-      this.latest.set(state.program, { session, state });
+      const last = this.latest.get(state.program);
+      const isCrowded =
+        (last?.session === session && last.isCrowded) ||
+        state.locations.some(({ size }) => size >= TUPLE_ROWS.few);
+      this.latest.set(state.program, { session, state, isCrowded });
       this.changed.fire();
     }),
     // The end of a run stays on show. A run that was cut short has nothing to tell.
@@ -26,6 +30,12 @@ export class RunStates implements Disposable {
 
   of(program: Uri): RunState | undefined {
     return this.latest.get(keyOf(program))?.state;
+  }
+
+  /** The room that its locations need. It grows at most once in a run, so that they hold still. */
+  tupleRowsFor(program: Uri): number {
+    const run = this.latest.get(keyOf(program));
+    return !run ? 0 : run.isCrowded ? TUPLE_ROWS.most : TUPLE_ROWS.few;
   }
 
   forgetEnded(program: Uri): void {

@@ -87,17 +87,15 @@ export class TopologyPanel {
   private async redraw(): Promise<void> {
     const { document } = this;
     if (this.isDisposed || this.isDrawing || !this.panel.visible || document.isClosed) return;
-    const roomForTuples = this.runs.of(document.uri) !== undefined;
-    const wanted = `${document.version} ${roomForTuples}`;
+    const tupleRows = this.runs.tupleRowsFor(document.uri);
+    const wanted = `${document.version} ${tupleRows}`;
     if (wanted === this.requested) return;
     this.requested = wanted;
     this.isDrawing = true;
-    const answer = await this.server
-      .drawing(document, roomForTuples)
-      .catch((error: Error): DrawingAnswer => ({
-        kind: 'refused',
-        reason: `Drawing failed: ${error.message}`,
-      }));
+    const answer = await this.server.drawing(document, tupleRows).catch((error: Error): DrawingAnswer => ({
+      kind: 'refused',
+      reason: `Drawing failed: ${error.message}`,
+    }));
     this.isDrawing = false;
     if (document === this.document) this.take(answer);
     await this.redraw();

@@ -32,8 +32,8 @@ export function serveLanguage(input: NodeJS.ReadableStream, output: NodeJS.Writa
   answer(NEEDS_REQUEST, ({ analysis }) => needsOf(analysis));
   answer('textDocument/inlineValue', inlineValuesOf);
   const thread = new DrawingThread();
-  answer(DRAWING_REQUEST, ({ analysis }, { roomForTuples = false }: DrawingParams) =>
-    drawingOf(analysis, (graph) => thread.draw({ graph, roomForTuples })),
+  answer(DRAWING_REQUEST, ({ analysis }, { tupleRows = 0 }: DrawingParams) =>
+    drawingOf(analysis, (graph) => thread.draw({ graph, tupleRows })),
   );
 
   shared.workspace.ConfigurationProvider.onConfigurationSectionUpdate(() => {

@@ -20,8 +20,8 @@ export interface Needs {
 export const DRAWING_REQUEST = 'klaim/drawing';
 
 export interface DrawingParams extends DocumentParams {
-  /** Leaves room below each location for the tuples of a run. */
-  readonly roomForTuples?: boolean;
+  /** The rows to leave free below each location, for the tuples of a run. */
+  readonly tupleRows?: number;
 }
 
 export type DrawingAnswer =
@@ -51,8 +51,8 @@ export interface DrawnPart {
 /** The name under which the picture gathers the locations that are chosen at run time. No program can declare it. */
 export const ANY_LOCATION = 'any location';
 
-/** The room that `roomForTuples` leaves below a location. */
-export const TUPLE_ROWS = { count: 8, height: 16 } as const;
+/** A location's element gives the rows that it has room for in `data-rows`. */
+export const TUPLE_ROWS = { few: 3, most: 8, height: 16 } as const;
 
 /** The fields of a launch configuration. They mirror the options of `klaim run`. */
 export interface LaunchFields {

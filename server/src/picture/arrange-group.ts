@@ -1,4 +1,4 @@
-import { Graph, layout } from '@dagrejs/dagre';
+import { Graph, layout } from './dagre.js';
 import { bottom, NODE, right, ROW_GAP, type Box, type Point } from './geometry.js';
 import type { Group, Stream } from './graph.js';
 import { smallTextWidth, streamCaption } from './wording.js';

@@ -1,4 +1,4 @@
-import { TUPLE_ROWS } from '../model/protocol.js';
+import { ANY_LOCATION, TUPLE_ROWS } from '../model/protocol.js';
 import { arrangeGroup, type Route } from './arrange-group.js';
 import { bottom, LANE_GAP, lanesFor, middle, moved, right, type Box } from './geometry.js';
 import type { Graph, GraphLocation, Group, Stream } from './graph.js';
@@ -19,6 +19,8 @@ export interface PlacedLocation {
   readonly box: Box;
   /** The x of the upright line that joins the location's users. */
   readonly lane: number;
+  /** How many tuples there is room for below it. */
+  readonly rows: number;
 }
 
 export const GROUP_HEADER = 30;
@@ -33,7 +35,7 @@ const MOST_ROWS_PASSED = 10;
 /** Keeps a far stream's two ends apart on the side of one node. */
 const SIDE_PORT = 7;
 
-export function arrange(graph: Graph, roomForTuples: boolean): Arrangement {
+export function arrange(graph: Graph, tupleRows: number): Arrangement {
   const groups: { group: Group; box: Box }[] = [];
   const nodes: Box[] = [];
   const routes: Route[] = [];
@@ -62,12 +64,12 @@ export function arrange(graph: Graph, roomForTuples: boolean): Arrangement {
     graph.streams.filter((stream) => !routed.has(stream)),
     nodes,
   );
-  const room = roomForTuples ? (TUPLE_ROWS.count + 1) * TUPLE_ROWS.height : 0;
-  const locations = placeLocations(graph.locations, nodes, width, room);
+  const locations = placeLocations(graph.locations, nodes, width, tupleRows);
 
   const left = Math.min(0, ...farRoutes.map(leftmost)) - MARGIN;
   const end = Math.max(width, ...locations.map(({ box }) => right(box))) + MARGIN;
-  const foot = Math.max(0, y - GROUP_GAP, ...locations.map(({ box }) => bottom(box) + room)) + MARGIN;
+  const foot =
+    Math.max(0, y - GROUP_GAP, ...locations.map(({ box, rows }) => bottom(box) + roomFor(rows))) + MARGIN;
   return {
     bounds: { x: left, y: -MARGIN, width: end - left, height: foot + MARGIN },
     groups: groups.map(({ group, box }) => ({ group, box: { ...box, width } })),
@@ -115,12 +117,16 @@ function leftmost({ stream, points, caption }: Route): number {
   return Math.min(captionLeft, ...points.map(({ x }) => x));
 }
 
+function roomFor(rows: number): number {
+  return rows * TUPLE_ROWS.height;
+}
+
 /** Each location stands level with its middle user, or as near below as there is room. */
 function placeLocations(
   locations: readonly GraphLocation[],
   nodes: readonly Box[],
   left: number,
-  room: number,
+  tupleRows: number,
 ): PlacedLocation[] {
   const wishes = locations.map((location) => {
     const levels = location.accesses.map(({ index }) => middle(nodes[index] as Box));
@@ -131,14 +137,16 @@ function placeLocations(
     .sort((a, b) => a.level - b.level)
     .map(({ location, levels, level }) => {
       const y = levels.length > 0 ? Math.max(free, level - CARD.height / 2) : free;
-      free = y + CARD.height + room + GROUP_GAP;
-      return { location, y, span: [...levels, y + CARD.height / 2] };
+      const rows = tupleRows > 0 && location.name === ANY_LOCATION ? TUPLE_ROWS.most : tupleRows;
+      free = y + CARD.height + roomFor(rows) + GROUP_GAP;
+      return { location, y, rows, span: [...levels, y + CARD.height / 2] };
     });
   const lanes = lanesFor(placed.map(({ span }) => span));
   const laneAt = (lane: number): number => left + VERB_ROOM + lane * LANE_GAP;
   const x = laneAt(Math.max(0, ...lanes)) + 16;
-  return placed.map(({ location, y }, index) => ({
+  return placed.map(({ location, y, rows }, index) => ({
     location,
+    rows,
     box: { ...CARD, x, y },
     lane: laneAt(lanes[index] ?? 0),
   }));

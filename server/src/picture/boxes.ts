@@ -46,9 +46,14 @@ export function nodeBox(node: GraphNode, box: Box, streams: readonly Stream[]): 
   );
 }
 
-export function locationBox({ location, box }: PlacedLocation): Markup {
+export function locationBox({ location, box, rows }: PlacedLocation): Markup {
   return part(
-    { id: locationPart(location.name), class: 'location', 'data-name': location.name },
+    {
+      id: locationPart(location.name),
+      class: 'location',
+      'data-name': location.name,
+      'data-rows': String(rows),
+    },
     describeLocation(location),
     box,
     10,

@@ -8,14 +8,14 @@ import { element, type Content } from './markup.js';
 import { STANDALONE_STYLE } from './style.js';
 
 /** The picture without its style, for the editor. */
-export function editorSvg(graph: Graph, roomForTuples: boolean): string {
-  const arrangement = arrange(graph, roomForTuples);
+export function editorSvg(graph: Graph, tupleRows: number): string {
+  const arrangement = arrange(graph, tupleRows);
   return svg(arrangement, ...shapes(graph, arrangement));
 }
 
 /** The picture as a file of its own, on a light or a dark page as the reader prefers. */
 export function standaloneSvg(graph: Graph): string {
-  const arrangement = arrange(graph, false);
+  const arrangement = arrange(graph, 0);
   return svg(
     arrangement,
     element('style', {}, STANDALONE_STYLE),

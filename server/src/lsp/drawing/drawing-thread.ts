@@ -5,7 +5,7 @@ import type { Graph } from '../../picture/graph.js';
 
 export interface DrawingJob {
   readonly graph: Graph;
-  readonly roomForTuples: boolean;
+  readonly tupleRows: number;
 }
 
 /** Draws one picture at a time on a thread of its own, so that a large layout holds up no hover or diagnostic. */

@@ -35,13 +35,11 @@ function partsOf(analysis: Analysis): Record<'components' | 'locations' | 'group
       label,
       range,
     })),
-    locations: program.elements
-      .filter(isTopLevelNewloc)
-      .map((newloc) => ({
-        id: locationPart(newloc.name?.text ?? ''),
-        kind: 'location',
-        range: rangeOf(newloc),
-      })),
+    locations: program.elements.filter(isTopLevelNewloc).map((newloc) => ({
+      id: locationPart(newloc.name?.text ?? ''),
+      kind: 'location',
+      range: rangeOf(newloc),
+    })),
     groups: bodiesOf(program).flatMap((body, scope) => {
       const head = ast.isProgram(body) ? statementsOf(body)[0] : ast.isProc(body) ? body.name : body;
       if (!head) return [];
