@@ -12,6 +12,7 @@ const MAY_IMPORT = {
   lsp: ['model', 'language', 'compiler', 'picture'],
   engine: ['collections', 'model/storm-topology.js'],
   store: ['model', 'collections'],
+  storm: ['model'],
   runtime: ['model', 'collections', 'engine', 'store'],
   debug: ['model', 'collections', 'language', 'compiler', 'engine', 'store', 'runtime'],
   cli: [

@@ -31,13 +31,40 @@ cpSync(`node_modules/${SQLITE}/prebuilds`, 'dist/sqlite/prebuilds', {
     !from.endsWith('.node') || !existsSync(to) || !readFileSync(from).equals(readFileSync(to)),
 });
 
+// Only a submit with service modules needs the tracer, so no other command has to read it.
+const tracerBeside = {
+  name: 'the tracer beside the command',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /\/module-graph\.js$/ }, () => ({ path: './module-graph.cjs', external: true })),
+};
+
+// Node warns of `new Buffer` in code that lies outside node_modules, as a bundle does.
+const quietThrift = {
+  name: 'Thrift without deprecated calls',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /node_modules.(thrift|node-int64)\b.*\.js$/ }, ({ path }) => ({
+      contents: `${readFileSync(path, 'utf8').replaceAll('new Buffer(', 'newBuffer(')}
+        function newBuffer(from, encoding) {
+          return typeof from === 'number' ? Buffer.alloc(from) : Buffer.from(from, encoding);
+        }`,
+    })),
+};
+
 const bundles = await Promise.all([
   build({
     ...shared,
     entryPoints: ['server/src/cli/main.ts'],
     outfile: 'dist/klaim.cjs',
     banner: { js: '#!/usr/bin/env node' },
-    plugins: [sqliteBeside],
+    plugins: [sqliteBeside, tracerBeside, quietThrift],
+  }),
+  build({
+    ...shared,
+    entryPoints: ['server/src/storm/module-graph.ts'],
+    outfile: 'dist/module-graph.cjs',
+    // The tracer asks node-pre-gyp where a native module lies. These belong to its publishing commands.
+    external: ['aws-sdk', 'mock-aws-s3', 'nock'],
+    loader: { '.html': 'empty' },
   }),
   build({
     ...shared,
