@@ -25,6 +25,13 @@ export class Chain<Item> {
     Chain.extract(link);
   }
 
+  moveToEnd(link: Link<Item>): void {
+    if (link === this.last) return;
+    this.remove(link);
+    Chain.insert(link, this.last, undefined);
+    undoWith(Chain.extract, link);
+  }
+
   at(position: number): Item | undefined {
     let link = this.first;
     for (let skipped = 0; skipped < position; skipped++) link = link?.next;

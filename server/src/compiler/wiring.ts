@@ -85,8 +85,7 @@ function idOf(object: Payload): string {
 }
 
 function groupingFor(target: Payload): Grouping {
-  if (target.role === 'services') return { type: 'fields', fields: ['root'] };
   const kind = target.role === 'operation' ? target.kind : undefined;
-  if (kind === 'PEbolt') return { type: 'fields', fields: ['key'] };
+  if (kind === 'PEbolt' || target.role === 'services') return { type: 'fields', fields: ['key'] };
   return { type: kind === 'PRINTbolt' ? 'global' : 'shuffle' };
 }

@@ -55,7 +55,8 @@ export class Acker {
 
   /** For one delivered copy of a spout's tuple. */
   rootEdge(tree: Tree): Lineage {
-    const [high, low] = [this.edgeIds.bits(), this.edgeIds.bits()];
+    const high = this.edgeIds.bits();
+    const low = this.edgeIds.bits();
     tree.high ^= high;
     tree.low ^= low;
     return { tree, high, low, other: undefined };

@@ -103,8 +103,11 @@ export function componentId({ index, label }: Pick<Component, 'index' | 'label'>
   return `${index} ${label}`;
 }
 
-/** The fields of every Storm tuple. The process holds the hashmap; `key` is what a PEbolt is grouped on. */
-export const TUPLE_FIELDS = ['process', 'root', 'attempt', 'step', 'limit', 'key'] as const;
+/**
+ * The fields of every Storm tuple. `turn` is the process, with its hashmap, and its place in a root.
+ * `key` is what a PEbolt is grouped on, and for a call to a service its root.
+ */
+export const TUPLE_FIELDS = ['turn', 'key'] as const;
 
 export function streamTo(index: number): string {
   return `to-${index}`;

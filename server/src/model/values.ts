@@ -38,8 +38,9 @@ export class List {
     return new List(items, 0, items.length, depthAround(items));
   }
 
-  static ofTuples(tuples: readonly Tuple[]): List {
-    return List.of(tuples.map((tuple) => List.of([...tuple])));
+  /** Takes over the arrays. */
+  static ofTuples(tuples: readonly Value[][]): List {
+    return List.of(tuples.map((tuple) => List.of(tuple)));
   }
 
   /** The index must be in range. */

@@ -4,7 +4,7 @@ import { SERVICE_SUFFIXES } from '../model/functions.js';
 import { ENDED, MAIN_PROCESS_ID, type Process } from '../model/process.js';
 import { toText } from '../model/value-text.js';
 import { List, type Location, type Tuple, type Value } from '../model/values.js';
-import type { Cause, Recorded, Root, Store, Waiter } from '../store/store.js';
+import type { Cause, Recorded, Root, Store, StoredTuple, Waiter } from '../store/store.js';
 import { outermostVariables, type Program } from './program.js';
 import type { Answer, Request } from './steps/step.js';
 
@@ -44,15 +44,16 @@ export class Effects {
     }
   }
 
-  /** Offers a tuple to the waiters, and stores it unless one of them takes it. */
-  private put(location: Location, fields: Tuple, byBackground: boolean): void {
+  /** Offers a tuple to the waiters, and stores it unless one of them takes it. Either way `replaced` is gone. */
+  private put(location: Location, fields: Tuple, byBackground: boolean, replaced?: StoredTuple): void {
     this.onAccess?.({ kind: 'put', location, tuple: fields });
     for (let waiter; (waiter = this.store.waiterFor(location, fields));) {
       this.release(waiter, 'wake', fields, byBackground);
       this.onAccess?.({ kind: waiter.removes ? 'taken' : 'read', location, tuple: fields });
-      if (waiter.removes) return;
+      if (waiter.removes) return replaced && this.store.remove(replaced);
     }
-    this.store.add(location, fields);
+    if (replaced) this.store.replace(replaced, fields);
+    else this.store.add(location, fields);
   }
 
   timeOut(waiter: Waiter): void {
@@ -95,10 +96,13 @@ export class Effects {
     process: Process,
   ): Recorded {
     const found = this.store.find(pattern);
-    if (found)
-      this.onAccess?.({ kind: removes ? 'taken' : 'read', location: pattern.location, tuple: found.fields });
-    if (found && removes) this.store.remove(found);
-    if (found || patience === undefined) return found?.fields ?? null;
+    if (found) {
+      const tuple = removes ? found.fields : found.fields.slice();
+      this.onAccess?.({ kind: removes ? 'taken' : 'read', location: pattern.location, tuple });
+      if (removes) this.store.remove(found);
+      return tuple;
+    }
+    if (patience === undefined) return null;
     this.store.park({
       process,
       pattern,
@@ -115,8 +119,7 @@ export class Effects {
       throw new ProgramError(`'update' needs a plain location, but '${location.name}' is a service.`);
     const found = this.store.find(pattern);
     const updated = compute(found?.fields);
-    if (found) this.store.remove(found);
-    this.put(location, updated, process.identity.background);
+    this.put(location, updated, process.identity.background, found);
     return updated;
   }
 

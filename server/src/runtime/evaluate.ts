@@ -82,6 +82,10 @@ export function evaluatorOfAll(
   environment: Environment,
 ): Evaluator<Value[]> {
   const evaluators = expressions.map((expression) => evaluator(expression, environment));
+  const [first = nothing, second = nothing] = evaluators;
+  // Most keys and tuples are this short, and a literal is much cheaper than `map`.
+  if (evaluators.length === 1) return (variables, self) => [first(variables, self)];
+  if (evaluators.length === 2) return (variables, self) => [first(variables, self), second(variables, self)];
   return (variables, self) => evaluators.map((evaluate) => evaluate(variables, self));
 }
 

@@ -48,7 +48,12 @@ export class HashmapLayout {
   writer(name: string | undefined): Writer {
     if (name === undefined) return (variables) => variables;
     const slot = this.slotOf(name);
-    return (variables, value) => this.write(variables, this.topShift, slot, value);
+    if (this.topShift > 0) return (variables, value) => this.write(variables, this.topShift, slot, value);
+    return (variables, value) => {
+      const copy = variables.slice();
+      copy[slot] = value;
+      return copy;
+    };
   }
 
   /** The variables that are bound, by name. */

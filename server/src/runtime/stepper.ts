@@ -1,6 +1,6 @@
-import { ENDED, type Process } from '../model/process.js';
+import { ENDED, MAIN_PROCESS_ID, type Process } from '../model/process.js';
 import type { Location, Tuple } from '../model/values.js';
-import type { Root, Store } from '../store/store.js';
+import type { Recorded, Root, Store } from '../store/store.js';
 import type { Effects } from './effects.js';
 import type { Program } from './program.js';
 import { FANOUT } from './steps/step.js';
@@ -92,34 +92,40 @@ export class Stepper {
     if (answer === 'moved') return NONE;
 
     const next = advance(process, answer ?? null, root.id * ROOT_BUDGET + step);
-    const successors = Array.isArray(next) ? next : [next];
-    let living = 0;
-    for (const successor of successors) if (successor.at !== ENDED) living++;
-    const share = Math.floor((turn.limit - step - 1) / living);
+    const isAlone = !Array.isArray(next);
+    if (isAlone && next.at === ENDED && next.identity.id !== MAIN_PROCESS_ID) return NONE;
+    if (isAlone && next.at !== ENDED && step + 1 < turn.limit)
+      return [following(turn, next, step + 1, turn.limit)];
 
-    const turns: Turn[] = [];
-    for (const successor of successors) {
-      // The rest of a wide `par` gets a whole budget, not a sliver of this one.
-      const isRestOfPar =
-        successors.length > 1 && successor.at === process.at && successor.identity === process.identity;
-      if (successor.at !== ENDED && share > 0 && !isRestOfPar) {
-        const first = step + 1 + turns.length * share;
-        turns.push({
-          process: successor,
-          root: turn.root,
-          attempt: turn.attempt,
-          step: first,
-          limit: first + share,
-        });
-      } else if (!isReplay) {
-        this.effects.carryOn('cut', successor);
-        if (successor.at !== ENDED && !request) this.record(root, step, null);
-      }
-    }
+    const [turns, leavers] = divideBudget(turn, isAlone ? [next] : next);
+    if (isReplay) return turns;
+    for (const leaver of leavers) this.effects.carryOn('cut', leaver);
+    // A replay must not open their roots again.
+    if (!request && leavers.some(({ at }) => at !== ENDED)) this.record(root, step, null);
     return turns;
   }
 
-  private record(...entry: Parameters<Store['record']>): void {
-    if (this.delivery === 'exactly-once') this.store.record(...entry);
+  private record(root: Root, step: number, entry: Recorded): void {
+    if (this.delivery === 'exactly-once') this.store.record(root, step, entry);
   }
+}
+
+function following({ root, attempt }: Turn, process: Process, step: number, limit: number): Turn {
+  return { process, root, attempt, step, limit };
+}
+
+/** The successors that go on within the root, and those that end or need a new one. */
+function divideBudget(turn: Turn, successors: readonly Process[]): [turns: Turn[], leavers: Process[]] {
+  let living = 0;
+  for (const { at } of successors) if (at !== ENDED) living++;
+  const share = Math.floor((turn.limit - turn.step - 1) / living);
+  const [turns, leavers]: [Turn[], Process[]] = [[], []];
+  for (const successor of successors) {
+    // The rest of a wide `par` gets a whole budget, not a sliver of this one.
+    const isRestOfPar = successor.at === turn.process.at && successor.identity === turn.process.identity;
+    const first = turn.step + 1 + turns.length * share;
+    if (successor.at === ENDED || share === 0 || isRestOfPar) leavers.push(successor);
+    else turns.push(following(turn, successor, first, first + share));
+  }
+  return [turns, leavers];
 }

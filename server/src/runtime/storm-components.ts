@@ -99,7 +99,7 @@ export class KlaimComponents implements ComponentFactory<Component | SystemCompo
     const { stepper, onStep } = this.parts;
     const route = this.router(spec);
     if (spec.object.role === 'calls')
-      return (turn, root) => output.emit(CALL_STREAM, valuesOf(turn, ''), root);
+      return (turn, root) => output.emit(CALL_STREAM, valuesOf(turn, root.id), root);
     if (spec.object.role === 'resume')
       return (turn, root) => output.emit(route(turn), this.values(turn), root);
     return (turn, root) => {

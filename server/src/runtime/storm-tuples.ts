@@ -6,22 +6,12 @@ import { asProgramError } from './run-error.js';
 import type { Turn } from './stepper.js';
 
 /** In the order of `TUPLE_FIELDS`. */
-type TupleValues = readonly [
-  process: Process,
-  root: number,
-  attempt: number,
-  step: number,
-  limit: number,
-  key: string,
-];
-
-export function valuesOf({ process, root, attempt, step, limit }: Turn, key: string): TupleValues {
-  return [process, root, attempt, step, limit, key];
+export function valuesOf(turn: Turn, key: string | number): readonly unknown[] {
+  return [turn, key];
 }
 
 export function turnOf(tuple: StormTuple): Turn {
-  const values = tuple.values as TupleValues;
-  return { process: values[0], root: values[1], attempt: values[2], step: values[3], limit: values[4] };
+  return tuple.values[0] as Turn;
 }
 
 /** What a process on its way to a PEbolt is grouped on: the location and the key of its update. */

@@ -9,6 +9,11 @@ export class Buckets<Item> {
 
   constructor(readonly shape: string) {}
 
+  /** How many keys have an item. If there are as many as items, no two share one. */
+  get keyCount(): number {
+    return this.chains.size - this.emptyChains;
+  }
+
   get(key: Key): Chain<Item> | undefined {
     return this.chains.get(key);
   }

@@ -3,7 +3,7 @@ import { Heap } from '../collections/heap.js';
 import type { Random } from '../collections/random.js';
 import { remember, setEntry, undoWith } from '../collections/undo.js';
 import type { Process } from '../model/process.js';
-import { Location, type Tuple } from '../model/values.js';
+import { Location, type Tuple, type Value } from '../model/values.js';
 import { Census } from './census.js';
 import type { Pattern } from './pattern.js';
 import type { Cause, Progress, Recorded, Root, Store, StoredTuple, Waiter, Waiting } from './store.js';
@@ -51,15 +51,19 @@ export class MemoryStore implements Store {
     return rows && this.pick(rows);
   }
 
-  findAll(pattern: Pattern): Tuple[] {
-    const rows = this.table(pattern.location, pattern.shape.length)?.matching(pattern) ?? [];
-    return Array.from(rows, (row) => row.fields);
+  findAll(pattern: Pattern): Value[][] {
+    const rows = this.table(pattern.location, pattern.shape.length)?.allMatching(pattern) ?? [];
+    return rows.map((row) => row.fields.slice());
   }
 
   remove(tuple: StoredTuple): void {
     const { table } = tuple as Row;
     table.remove(tuple as Row);
     this.freeIfUnused(table);
+  }
+
+  replace(tuple: StoredTuple, fields: Tuple): void {
+    (tuple as Row).table.replace(tuple as Row, this.newId(), fields);
   }
 
   occupied(): Map<string, number> {

@@ -32,6 +32,13 @@ export function keyOfTuple(tuple: Tuple, shape: string): Key {
   return keyOf(wanted);
 }
 
+/** True only if the two tuples have the same key for the shape. */
+export function agreeOn(shape: string, a: Tuple, b: Tuple): boolean {
+  for (let index = 0; index < shape.length; index++)
+    if (shape[index] !== ANYTHING && a[index] !== b[index]) return false;
+  return true;
+}
+
 function keyOf(wanted: Tuple): Key {
   // The usual key is one word or number, and can stand for itself.
   const only = wanted.length === 1 ? wanted[0] : undefined;

@@ -1,11 +1,12 @@
 import type { Hashmap, Process } from '../model/process.js';
-import type { Location, Tuple } from '../model/values.js';
+import type { Location, Tuple, Value } from '../model/values.js';
 import type { Census } from './census.js';
 import type { Pattern } from './pattern.js';
 
 export interface StoredTuple {
   /** Rises with each insertion. */
   readonly id: number;
+  /** `replace` may overwrite this array, so whoever keeps it has to copy it. */
   readonly fields: Tuple;
 }
 
@@ -58,11 +59,13 @@ export interface Store {
   /** The oldest match, unless the store was told to choose at random. */
   find(pattern: Pattern): StoredTuple | undefined;
   /** Oldest first. */
-  findAll(pattern: Pattern): Tuple[];
+  findAll(pattern: Pattern): Value[][];
   remove(tuple: StoredTuple): void;
+  /** Removes a tuple and adds one of the same length at the same location. */
+  replace(tuple: StoredTuple, fields: Tuple): void;
   /** The names of the locations that hold a tuple, each with how many. */
   occupied(): Map<string, number>;
-  /** Oldest first. */
+  /** Oldest first. With `most`, that many of those that were added first. */
   tuplesAt(location: string, most?: number): StoredTuple[];
   freshLocation(name: string): Location;
 

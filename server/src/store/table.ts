@@ -1,29 +1,45 @@
 import { Chain, type Link } from '../collections/chain.js';
 import { remember } from '../collections/undo.js';
-import type { Location, Tuple } from '../model/values.js';
+import type { Location, Tuple, Value } from '../model/values.js';
 import { Buckets } from './buckets.js';
-import { keyOfPattern, keyOfTuple, type Pattern } from './pattern.js';
+import { agreeOn, keyOfPattern, keyOfTuple, type Pattern } from './pattern.js';
 import type { StoredTuple, Waiter } from './store.js';
 
 export class Row implements StoredTuple {
   readonly link: Link<Row>;
   /** Its place in each of the table's indexes. */
   indexLinks: readonly Link<Row>[];
+  private ownsFields = false;
 
   constructor(
-    readonly id: number,
-    readonly fields: Tuple,
+    public id: number,
+    public fields: Tuple,
     readonly table: Table,
     indexes: readonly Buckets<Row>[],
   ) {
     this.link = table.rows.append(this);
     this.indexLinks = indexes.map((index) => index.add(keyOfTuple(fields, index.shape), this));
   }
+
+  overwrite(fields: Tuple): void {
+    if (!this.ownsFields) {
+      this.fields = fields.slice();
+      this.ownsFields = true;
+      return;
+    }
+    const own = this.fields as Value[];
+    remember(own);
+    for (let position = 0; position < own.length; position++)
+      if (own[position] !== fields[position]) own[position] = fields[position] as Value;
+  }
 }
 
 /** The tuples and waiters of one length at one location, indexed by every shape that has been asked for. */
 export class Table {
+  /** In the order of adding. */
   readonly rows = new Chain<Row>();
+  /** Whether that is also the order of age, which a replacement ends. */
+  private isInOrder = true;
   private waiterCount = 0;
   private indexes: readonly Buckets<Row>[] = [];
   private waiterIndexes: readonly Buckets<Waiter>[] = [];
@@ -43,10 +59,43 @@ export class Table {
     row.indexLinks.forEach((link, position) => this.indexes[position]?.remove(link));
   }
 
+  /**
+   * The same as `remove` and then `add`. A stream job does this for every
+   * event, and its time goes to cache misses and to the collector. So it touches and allocates little.
+   */
+  replace(row: Row, id: number, fields: Tuple): void {
+    remember(this);
+    remember(row);
+    this.isInOrder = false;
+    for (let position = 0; position < this.indexes.length; position++) {
+      const index = this.indexes[position] as Buckets<Row>;
+      if (!agreeOn(index.shape, row.fields, fields)) {
+        index.remove(row.indexLinks[position] as Link<Row>);
+        row.indexLinks = row.indexLinks.with(position, index.add(keyOfTuple(fields, index.shape), row));
+      } else if (index.keyCount < this.rows.size) {
+        const link = row.indexLinks[position] as Link<Row>;
+        link.chain.moveToEnd(link);
+      }
+    }
+    row.id = id;
+    row.overwrite(fields);
+  }
+
+  /** Oldest first. */
   matching(pattern: Pattern): Chain<Row> | undefined {
-    if (pattern.wanted.length === 0) return this.rows;
+    if (pattern.wanted.length === 0 && this.isInOrder) return this.rows;
     const index = withShape(this.indexes, pattern.shape) ?? this.buildIndex(pattern.shape);
     return index.get(keyOfPattern(pattern));
+  }
+
+  /** Oldest first. It needs no index for a template of wildcards, which every update would then have to keep in order. */
+  allMatching(pattern: Pattern): Row[] {
+    return pattern.wanted.length === 0 ? this.oldestFirst() : (this.matching(pattern)?.take(Infinity) ?? []);
+  }
+
+  private oldestFirst(): Row[] {
+    const rows = this.rows.take(Infinity);
+    return this.isInOrder ? rows : rows.sort((a, b) => a.id - b.id);
   }
 
   park(waiter: Waiter): Link<Waiter> {
@@ -75,7 +124,7 @@ export class Table {
     const index = new Buckets<Row>(shape);
     remember(this);
     this.indexes = [...this.indexes, index];
-    for (const row of this.rows) {
+    for (const row of this.oldestFirst()) {
       remember(row);
       row.indexLinks = row.indexLinks.concat(index.add(keyOfTuple(row.fields, shape), row));
     }

@@ -84,33 +84,43 @@ export function updateStep({ fields, place, next }: OperationOf<'update'>, conte
     context,
   );
   const bind = formalBinder(fields, context);
-  const changes = fields.map((field) =>
+  const changes = fields.flatMap((field, position) =>
     field.kind === 'formal'
-      ? { ...field, from: evaluator(field.from, context), to: evaluator(field.to, context) }
-      : undefined,
+      ? [
+          {
+            position,
+            name: field.variable ?? '_',
+            type: field.type,
+            from: evaluator(field.from, context),
+            to: evaluator(field.to, context),
+          },
+        ]
+      : [],
   );
 
-  const compute = (
-    { variables, identity: { self } }: Process,
-    key: Tuple,
-    found: Tuple | undefined,
-  ): Tuple => {
-    let keyPosition = 0;
-    const old =
-      found ??
-      changes.map((change) => (change ? change.from(variables, self) : (key[keyPosition++] as Value)));
+  const initial = ({ variables, identity }: Process, key: Tuple): Tuple => {
+    const tuple = [...key];
+    for (const { position, from } of changes) tuple.splice(position, 0, from(variables, identity.self));
+    return tuple;
+  };
+  const changed = ({ variables, identity }: Process, old: Tuple): Tuple => {
     const withOldValues = bind(variables, old);
-    return changes.map((change, position) => {
+    const tuple = old.slice();
+    for (const { position, name, type, to } of changes) {
       const value = old[position] as Value;
-      if (change?.type && typeOf(value) !== change.type)
-        throw wrongType(`'!${change.variable ?? '_'}'`, `a ${change.type}`, value);
-      return change ? change.to(withOldValues, self) : value;
-    });
+      if (type && typeOf(value) !== type) throw wrongType(`'!${name}'`, `a ${type}`, value);
+      tuple[position] = to(withOldValues, identity.self);
+    }
+    return tuple;
   };
   return {
     request: (process) => {
       const pattern = patternOf(process);
-      return { kind: 'update', pattern, compute: (found) => compute(process, pattern.wanted, found) };
+      return {
+        kind: 'update',
+        pattern,
+        compute: (found) => changed(process, found ?? initial(process, pattern.wanted)),
+      };
     },
     advance: (process, tuple) =>
       context.navigation.go(process, next, bind(process.variables, tuple as Tuple)),

@@ -63,6 +63,7 @@ class SqliteDatabase implements Database {
   /** Should two processes ever both hold the lock, as after someone deletes it, only the later can commit. */
   private readonly owner = randomUUID();
   private previousOwner: string;
+  private isWriting = false;
 
   constructor(
     readonly name: string,
@@ -70,8 +71,6 @@ class SqliteDatabase implements Database {
     needsSchema: boolean,
     private readonly unlock: () => void,
   ) {
-    // A commit survives the end of the process at once. A power cut can cost the last few, never consistency.
-    connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
     if (needsSchema) connection.exec(`BEGIN IMMEDIATE; ${SQLITE_SCHEMA} COMMIT`);
     const { owner, state } = this.statement('SELECT owner, state FROM klaim_run').get() as {
       owner: string;
@@ -98,6 +97,9 @@ class SqliteDatabase implements Database {
 
   write(changes: Changes, run: RunRow): Promise<void> {
     try {
+      // A commit survives the end of the process at once. A power cut can cost the last few, never consistency.
+      if (!this.isWriting) this.connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+      this.isWriting = true;
       this.connection.exec('BEGIN IMMEDIATE');
       const claim = this.statement('UPDATE klaim_run SET owner = ?, state = ? WHERE owner = ?').run(
         this.owner,
@@ -132,9 +134,21 @@ class SqliteDatabase implements Database {
   private readonly release = (): void => {
     process.off('exit', this.release);
     if (!this.connection.isOpen) return;
+    if (this.isWriting) this.foldLog();
     this.connection.close();
     this.unlock();
   };
+
+  /** Closing alone would not do it, since this binding keeps its statements open until they are collected. */
+  private foldLog(): void {
+    try {
+      this.connection.exec(
+        'PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA journal_mode = DELETE',
+      );
+    } catch {
+      // A reader has the file open, or the disk is full. The log stays beside it, and SQLite finds it there.
+    }
+  }
 
   private apply({ added, removed, lines }: Changes, linesBefore: number): void {
     const each = <Row>(

@@ -2,11 +2,11 @@ import type { Process } from '../../model/process.js';
 import { Location, type Tuple } from '../../model/values.js';
 import { MemoryStore } from '../memory-store.js';
 import type { Cause, Recorded, Root, StoredTuple, Waiter, Waiting } from '../store.js';
-import type { Table } from '../table.js';
+import type { Row, Table } from '../table.js';
 import { Blobs } from './blobs.js';
 import { Decoder } from './decoder.js';
 import { Encoder } from './encoder.js';
-import type { Changes, JournalRow, Rows, TupleRow } from './rows.js';
+import type { Changes, JournalRow, Rows } from './rows.js';
 import { fieldsOf, tupleRow } from './tuple-rows.js';
 
 /**
@@ -20,6 +20,7 @@ export class TrackedStore extends MemoryStore {
   private firstNewId = 1;
   private firstNewRootId = 1;
   private readonly grownTables = new Set<Table>();
+  private readonly replacedRows = new Set<Row>();
   private readonly newWaiters = new Set<Waiter>();
   /** The open roots that are new or have new entries, each with how many of its entries are written. */
   private readonly changedRoots = new Map<Root, number>();
@@ -65,7 +66,16 @@ export class TrackedStore extends MemoryStore {
 
   override remove(tuple: StoredTuple): void {
     if (tuple.id < this.firstNewId) this.removed.tuples.push(tuple.id);
+    else if (this.replacedRows.size > 0) this.replacedRows.delete(tuple as Row);
     super.remove(tuple);
+  }
+
+  override replace(tuple: StoredTuple, fields: Tuple): void {
+    if (tuple.id < this.firstNewId) {
+      this.removed.tuples.push(tuple.id);
+      this.replacedRows.add(tuple as Row);
+    }
+    super.replace(tuple, fields);
   }
 
   override park(waiting: Waiting): void {
@@ -98,11 +108,12 @@ export class TrackedStore extends MemoryStore {
   /** From then on, the store counts as being what the database holds. */
   takeChanges(): Changes {
     const { encoder, removed, firstNewId, firstNewRootId } = this;
-    const tuples: TupleRow[] = [];
-    for (const { rows, location } of this.grownTables) {
-      for (let link = rows.last; link && link.item.id >= firstNewId; link = link.previous)
-        tuples.push(tupleRow(link.item.id, location, link.item.fields));
+    const rows = new Set(this.replacedRows);
+    for (const table of this.grownTables) {
+      for (let link = table.rows.last; link && link.item.id >= firstNewId; link = link.previous)
+        rows.add(link.item);
     }
+    const tuples = Array.from(rows, ({ id, table, fields }) => tupleRow(id, table.location, fields));
     const waiters = Array.from(this.newWaiters, (waiter) => ({
       id: waiter.id,
       waiting: encoder.waiting(waiter),
@@ -116,7 +127,8 @@ export class TrackedStore extends MemoryStore {
         .map(([step, entry]): JournalRow => ({ root: root.id, step, entry: encoder.recorded(entry) })),
     );
 
-    for (const collection of [this.grownTables, this.newWaiters, this.changedRoots]) collection.clear();
+    for (const collection of [this.grownTables, this.replacedRows, this.newWaiters, this.changedRoots])
+      collection.clear();
     this.removed = noRemovals();
     this.countFrom(this.nextId, this.nextRootId);
     const added = {
