@@ -178,8 +178,10 @@ describe('phases', () => {
     expect((await run(text, { inputs: linesFile(1) })).printed).toEqual(['0']);
   });
 
-  test('a period must be above zero', () => {
-    expect(() => run('on every(0) { }')).toThrow("'on every' needs a time above zero, not the number 0.");
+  test('a period must be above zero', async () => {
+    await expect(run('on every(0) { }')).rejects.toThrow(
+      "'on every' needs a time above zero, not the number 0.",
+    );
   });
 });
 

@@ -34,8 +34,9 @@ export async function finish(started) {
   return JSON.parse([...resultJson(reportOf(started, outcome), printed)].join(''));
 }
 
-export function run(text, options = {}) {
-  return finish(newRun(text, options));
+export async function run(text, options = {}) {
+  const started = newRun(text, options);
+  return finish(started).finally(() => started.close());
 }
 
 /** What a result must share with any other run of a determinate program. */
