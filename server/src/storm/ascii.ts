@@ -6,6 +6,7 @@ export type WireValue = string | number;
 const TILDE_OR_UNPRINTABLE = /[^ -}]+/g;
 const ESCAPED_RUN = /~([^~]*)~/g;
 const NUMBER_MARK = '~#';
+const SETTING_MARK = '~json:';
 
 export function toWire(value: WireValue): WireValue {
   if (typeof value === 'string')
@@ -21,6 +22,25 @@ export function fromWire(value: WireValue): WireValue {
   if (typeof value !== 'string') return value;
   if (value.startsWith(NUMBER_MARK)) return Number(value.slice(NUMBER_MARK.length));
   return value.replace(ESCAPED_RUN, (_, run: string) => Buffer.from(run, 'base64').toString('utf16le'));
+}
+
+/** Storm stores a config in the JVM's charset. Its own settings are left as they are, for it to read. */
+export function configToJson(config: Readonly<Record<string, unknown>>): string {
+  const entries = Object.entries(config).map(([key, value]) => {
+    const json = JSON.stringify(value ?? null);
+    const escaped = toWire(json);
+    return [key, escaped === json || key.startsWith('topology.') ? value : `${SETTING_MARK}${escaped}`];
+  });
+  return asciiJson(Object.fromEntries(entries));
+}
+
+export function configFromWire(config: Readonly<Record<string, unknown>>): Record<string, unknown> {
+  const entries = Object.entries(config).map(([key, value]): [string, unknown] =>
+    typeof value === 'string' && value.startsWith(SETTING_MARK)
+      ? [key, JSON.parse(String(fromWire(value.slice(SETTING_MARK.length))))]
+      : [key, value],
+  );
+  return Object.fromEntries(entries);
 }
 
 /** JSON for texts that Storm itself reads, such as names and log lines. */

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { messageOf } from '../model/errors.js';
-import { fromWire, toWire, type WireValue } from './ascii.js';
+import { configFromWire, fromWire, toWire, type WireValue } from './ascii.js';
 import { frame, readFrames } from './framing.js';
 
 export interface ShellContext {
@@ -80,7 +80,7 @@ class Shell {
     /** Settles when Storm has gone, and the process should exit. */
     readonly closed: Promise<void>,
   ) {
-    this.conf = conf;
+    this.conf = configFromWire(conf);
     this.context = context;
     this.write = output.write.bind(output);
     writeFileSync(join(pidDir, String(process.pid)), '');

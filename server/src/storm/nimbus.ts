@@ -1,6 +1,6 @@
 import { UsageError } from '../model/errors.js';
 import type { StormTopology } from '../model/storm-topology.js';
-import { asciiJson } from './ascii.js';
+import { configFromWire, configToJson } from './ascii.js';
 import { addressOf, NimbusConnection, type Endpoint } from './nimbus-connection.js';
 import { NimbusError } from './nimbus-error.js';
 import { binary, i32, string, struct, type Fields, type Struct } from './thrift-data.js';
@@ -72,7 +72,7 @@ export class Nimbus {
     const json = await this.withLeader((call) => call('getTopologyConf', { 1: string(id) }));
     if (json === NOT_ALIVE)
       throw new NimbusError('invalid', `Nimbus at ${this.address} has no topology ${id}.`);
-    return JSON.parse(String(json)) as Record<string, unknown>;
+    return configFromWire(JSON.parse(String(json)) as Record<string, unknown>);
   }
 
   /** Nimbus logs `config` and shows it to anyone who asks, so no secret belongs in it. */
@@ -89,7 +89,7 @@ export class Nimbus {
       await call('finishFileUpload', { 1: location });
       await call(
         'submitTopology',
-        { 1: string(name), 2: location, 3: string(asciiJson(config)), 4: thriftTopology(topology) },
+        { 1: string(name), 2: location, 3: string(configToJson(config)), 4: thriftTopology(topology) },
         SUBMIT_SECONDS,
       );
     });

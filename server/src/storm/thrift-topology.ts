@@ -1,6 +1,6 @@
 import Thrift from 'thrift/lib/nodejs/lib/thrift/thrift.js';
 import type { ComponentSpec, Grouping, StormTopology, StreamInput } from '../model/storm-topology.js';
-import { asciiJson } from './ascii.js';
+import { configToJson } from './ascii.js';
 import { bool, i32, map, string, strings, struct, type Typed } from './thrift-data.js';
 
 export interface ShellComponent {
@@ -21,7 +21,7 @@ function component({ object, common }: ComponentSpec<ShellComponent>): Typed {
       1: map(Thrift.Type.STRUCT, Thrift.Type.STRUCT, common.inputs.map(input)),
       2: byName(common.streams, (fields) => struct({ 1: strings(fields), 2: bool(false) })),
       3: i32(common.parallelism),
-      4: string(asciiJson({ ...object.conf, ...common.config })),
+      4: string(configToJson({ ...object.conf, ...common.config })),
     }),
   });
 }
