@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/editor/**', 'test/package/**'],
+    exclude: ['test/cluster/**', 'test/editor/**', 'test/package/**'],
     setupFiles: ['test/support/seed.ts'],
     // Many tests start the command, and some machines are slow. No test asserts on time.
     testTimeout: 120_000,

@@ -1,0 +1,15 @@
+<!-- Lets Maven fetch one part of Storm with what it needs. scripts/cluster/storm-jars.mjs sets the properties. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>sklaim</groupId>
+  <artifactId>test-cluster</artifactId>
+  <version>0</version>
+  <packaging>pom</packaging>
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.storm</groupId>
+      <artifactId>${storm.part}</artifactId>
+      <version>${storm.version}</version>
+    </dependency>
+  </dependencies>
+</project>
