@@ -39,7 +39,9 @@ export class LanguageServer {
     return this.client.sendRequest<Needs>(NEEDS_REQUEST, this.paramsFor(document));
   }
 
-  drawing(document: TextDocument, tupleRows: number): Promise<DrawingAnswer> {
+  async drawing(document: TextDocument, tupleRows: number): Promise<DrawingAnswer> {
+    // A restored view asks while the server starts, and must not overtake the opening of its document.
+    await this.client.start();
     const params: DrawingParams = { ...this.paramsFor(document), tupleRows };
     return this.client.sendRequest<DrawingAnswer>(DRAWING_REQUEST, params);
   }

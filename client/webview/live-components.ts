@@ -45,7 +45,7 @@ function badges(state: ComponentState, width: number): Element[] {
       end = x - BADGE.gap;
       return svgElement(
         'g',
-        { class: `badge ${kind}`, transform: `translate(${x} ${5 - height})` },
+        { class: `badge ${kind}`, transform: `translate(${x} ${4 - height})` },
         svgElement('rect', { width: length, height, rx: height / 2 }),
         svgElement('text', { x: length / 2, y: 11, 'text-anchor': 'middle' }, text),
       );

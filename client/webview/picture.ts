@@ -18,9 +18,9 @@ export class Picture {
     document.adoptedStyleSheets = [this.sheet];
   }
 
-  /** Replaces the drawing so that the first component in sight stays where it is. */
-  show(drawing: Drawing | undefined): void {
-    if (drawing?.svg === this.drawing?.svg) return;
+  /** Replaces the drawing so that the first component in sight stays where it is. Says whether it differs. */
+  show(drawing: Drawing | undefined): boolean {
+    if (drawing?.svg === this.drawing?.svg) return false;
     const before = this.drawing;
     const anchor = this.components.findIndex((component) => this.viewport.shows(component));
     const was = this.placeOf(anchor);
@@ -42,6 +42,7 @@ export class Picture {
 
     const is = before && drawing && this.placeOf(indexAfterEdit(anchor, before, drawing));
     if (was && is) this.viewport.shift(was.x - is.x, was.y - is.y);
+    return true;
   }
 
   part(id: string | undefined): SVGGElement | undefined {

@@ -30,7 +30,8 @@ function receive(message: ToPage): void {
   switch (message.kind) {
     case 'picture':
       editor.setState({ program: message.program });
-      picture.show(message.drawing);
+      // A new drawing has no marks yet, so the status that follows is news.
+      if (picture.show(message.drawing)) run = undefined;
       if (fitted !== message.program || picture.components.length === 0) {
         viewport.reset();
         fitted = picture.components.length > 0 ? message.program : undefined;
@@ -80,7 +81,13 @@ function moveTo(part: SVGGElement | undefined): void {
   viewport.reveal(frameOf(part));
 }
 
-function openSource(part: Element | null | undefined): void {
+/** The blank of a group is only for dragging. */
+function partUnder({ target }: MouseEvent): SVGGElement | undefined {
+  if ((target as Element).matches('.group > .box')) return undefined;
+  return (target as Element).closest<SVGGElement>('g[id]') ?? undefined;
+}
+
+function openSource(part: Element | undefined): void {
   if (part) editor.postMessage({ kind: 'open', part: part.id });
 }
 
@@ -99,11 +106,13 @@ function onKey(event: KeyboardEvent): void {
 
 addEventListener('message', ({ data }: MessageEvent<ToPage>) => receive(data));
 addEventListener('keydown', onKey);
-canvas.addEventListener('click', ({ target }) => {
-  const part = (target as Element).closest<SVGGElement>('g[id]');
-  picture.select(part ?? undefined);
-  // The blank of a group is for dragging.
-  if (!(target as Element).matches('.group > .box')) openSource(part);
+// VS Code learns late that a page has the focus, and would take it back from the source that a click opens.
+canvas.addEventListener('mousedown', (event) => {
+  if (partUnder(event)) event.preventDefault();
+});
+canvas.addEventListener('click', (event) => {
+  picture.select(partUnder(event));
+  openSource(picture.selected);
 });
 canvas.addEventListener('focusin', ({ target }) => {
   if (target !== picture.selected && (target as Element).matches(':focus-visible'))

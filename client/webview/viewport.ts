@@ -4,7 +4,7 @@ import { zoom, zoomIdentity, zoomTransform, type D3ZoomEvent, type ZoomBehavior 
 const SCALES: [number, number] = [0.01, 4];
 /** Below this the text is hard to read, so scrolling is better than shrinking. */
 const READABLE_SCALE = 0.8;
-const SMALLEST_UNASKED = 0.55;
+const SMALLEST_UNASKED = 0.7;
 /** How much of the picture stays in sight, however far it is dragged. */
 const ALWAYS_SEEN = 60;
 const REVEAL_MARGIN = 28;
@@ -63,7 +63,8 @@ export class Viewport {
   keepWidthInSight(): void {
     const { x, y, k } = zoomTransform(this.pane);
     const spare = (scale: number): number => this.pane.clientWidth - this.canvas.offsetWidth * scale;
-    if (this.isUsersOwn || (x >= 0 && x <= spare(k))) return;
+    const cannotFit = k <= SMALLEST_UNASKED && spare(k) < 0;
+    if (this.isUsersOwn || cannotFit || (x >= 0 && x <= spare(k))) return;
     const scale = Math.min(k, Math.max(this.fittingScales().across, SMALLEST_UNASKED));
     const left = Math.max(0, Math.min(x, spare(scale)));
     this.behaviour.transform(this.surface, zoomIdentity.translate(left, (y * scale) / k).scale(scale));

@@ -4,7 +4,7 @@ import type { LaunchFields } from '../../../server/src/model/protocol.js';
 import { DEBUG_TYPE } from '../ids.js';
 
 /**
- * Has a restart run an untitled buffer's present text. VS Code does not resolve a launch again for a restart,
+ * Has a restart run the present text of an untitled buffer. VS Code does not resolve a launch again for a restart,
  * so the request is amended on its way to the adapter.
  */
 export function registerFreshText(): Disposable {

@@ -1,6 +1,6 @@
 import { createRequestHandler, startLanguageServer } from 'langium/lsp';
 import { DocumentState } from 'langium';
-import { createConnection, ProposedFeatures } from 'vscode-languageserver/node.js';
+import { createConnection, ProposedFeatures, type CancellationToken } from 'vscode-languageserver/node.js';
 import {
   DRAWING_REQUEST,
   NEEDS_REQUEST,
@@ -20,15 +20,19 @@ export function serveLanguage(input: NodeJS.ReadableStream, output: NodeJS.Writa
   const answer = <Params extends DocumentParams, Result>(
     method: string,
     compute: (source: Source, params: Params) => Result,
-  ): void =>
-    void connection.onRequest(
-      method,
-      createRequestHandler<Params, Result>(
-        (_, document, params) => compute(Source.of(document), params),
-        shared,
-        DocumentState.Validated,
-      ),
+  ): void => {
+    const handle = createRequestHandler<Params, Result>(
+      (_, document, params) => compute(Source.of(document), params),
+      shared,
+      DocumentState.Validated,
     );
+    connection.onRequest(method, async (params: Params, token: CancellationToken) => {
+      // Langium does not know a document that was just opened until the updates ahead of it are done.
+      await shared.workspace.WorkspaceManager.ready;
+      await shared.workspace.WorkspaceLock.read(() => undefined);
+      return handle(params, token);
+    });
+  };
   answer(NEEDS_REQUEST, ({ analysis }) => needsOf(analysis));
   answer('textDocument/inlineValue', inlineValuesOf);
   const thread = new DrawingThread();
