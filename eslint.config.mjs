@@ -15,7 +15,10 @@ const MAY_IMPORT = {
   storm: ['model'],
   runtime: ['model', 'collections', 'engine', 'store'],
   debug: ['model', 'collections', 'language', 'compiler', 'engine', 'store', 'runtime'],
+  cluster: ['model', 'collections', 'engine', 'store', 'storm', 'runtime'],
   cli: [
+    'cluster',
+    'storm',
     'model',
     'collections',
     'language',

@@ -58,6 +58,13 @@ const bundles = await Promise.all([
     banner: { js: '#!/usr/bin/env node' },
     plugins: [sqliteBeside, tracerBeside, quietThrift],
   }),
+  // What a Storm worker runs. It needs neither the parser nor the editor's features.
+  build({
+    ...shared,
+    entryPoints: ['server/src/cluster/task.ts'],
+    outfile: 'dist/task.cjs',
+    plugins: [quietThrift],
+  }),
   build({
     ...shared,
     entryPoints: ['server/src/storm/module-graph.ts'],

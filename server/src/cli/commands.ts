@@ -3,7 +3,7 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { LIMITS } from '../model/limits.js';
 import { INPUT_FORMATS } from '../runtime/input/open-sources.js';
 import { DELIVERIES } from '../runtime/stepper.js';
-import type { RunCommandOptions } from './run-options.js';
+import type { KillOptions, RunCommandOptions, SubmitOptions } from './run-options.js';
 import type { Results } from './terminal.js';
 import type { TopologyOptions } from './topology-command.js';
 
@@ -24,6 +24,11 @@ Examples:
   klaim run examples/replay.klaim --fail 2 --fail 3 --trace
   klaim run examples/city-means.klaim --input big.csv --db run.db
   tail -f app.log | klaim run count.klaim --input -`;
+
+const SUBMIT_NOTES = `
+The same command attaches to a run that is going, resumes one that was stopped, and shows the
+result of one that has finished. A password in --db stays on this machine; the workers find
+theirs in PGPASSWORD or ~/.pgpass.`;
 
 /** Each command's code is loaded only when it is chosen, which keeps the start quick. */
 export function defineCommands(perform: Performer): Command {
@@ -46,7 +51,6 @@ export function defineCommands(perform: Performer): Command {
     );
 
   withLaunchOptions(klaim.command('run').description('run a program on the embedded Storm engine'))
-    .option('--state', 'show the final variables and spaces, even if the program printed something')
     .option('--trace', 'show each step on stderr, with its hashmap')
     .option(
       '--seed <n>',
@@ -55,18 +59,44 @@ export function defineCommands(perform: Performer): Command {
     )
     .addOption(parallelismOption())
     .option('--max-steps <n>', 'stop after this many steps', wholeNumber(1))
-    .addOption(
-      new Option('--delivery <mode>', 'whether a replayed step has its effect again')
-        .choices(DELIVERIES)
-        .default('exactly-once'),
-    )
+
     .option('--fail <i[:n]>', 'fail the first n deliveries (default 1) to component i; repeatable', collect)
     .option('--chaos <share>', 'make the first attempt at this share of the steps fail or vanish', share)
-    .option('--db <file>', 'keep the run in this SQLite file, and resume it if it is there')
-    .option('--append', 'with --db: all of the input is new, and follows what the run has read')
+    .option(
+      '--db <file|url>',
+      'keep the run in an SQLite file or at postgres://…, and resume it if it is there',
+    )
+
     .addHelpText('after', `${RUN_EXAMPLES}\n${EXIT_STATUSES}`)
     .action((file: string, options: RunCommandOptions) =>
       perform(async (results) => (await import('./run-command.js')).runCommand(file, options, results)),
+    );
+
+  withLaunchOptions(
+    klaim.command('submit').description('run a program on Apache Storm, with its spaces in PostgreSQL'),
+  )
+    .requiredOption('--nimbus <host[:port]>', "the cluster's Nimbus")
+    .requiredOption('--db <url>', 'postgres://…, as this machine and the workers both reach it')
+    .option('--workers <n>', 'worker slots to use', wholeNumber(1), 1)
+    .addOption(parallelismOption('as many as workers'))
+    .option('--no-chain', 'make every operation a Storm component of its own')
+    .option('--detach', 'leave once the tasks run and the input is handed over')
+    .addHelpText('after', `${SUBMIT_NOTES}\n${EXIT_STATUSES}`)
+    .action((file: string, options: SubmitOptions) =>
+      perform(async (results) =>
+        (await import('./cluster-commands.js')).submitCommand(file, options, results),
+      ),
+    );
+
+  klaim
+    .command('kill')
+    .description('stop a submitted run')
+    .argument('<name>')
+    .option('--nimbus <host[:port]>', "the cluster's Nimbus")
+    .option('--drop', 'also delete what the run has stored')
+    .option('--db <url>', 'for --drop: where it is stored')
+    .action((name: string, options: KillOptions) =>
+      perform(async () => (await import('./cluster-commands.js')).killCommand(name, options)),
     );
 
   klaim
@@ -123,11 +153,22 @@ function withLaunchOptions(command: Command): Command {
         INPUT_FORMATS,
       ),
     )
-    .option('--json', 'write the result as one JSON object');
+    .option('--json', 'write the result as one JSON object')
+    .option('--state', 'show the final variables and spaces, even if the program printed something')
+    .addOption(
+      new Option('--delivery <mode>', 'whether a replayed step has its effect again')
+        .choices(DELIVERIES)
+        .default('exactly-once'),
+    )
+    .option(
+      '--name <name>',
+      "the run's schema in PostgreSQL, and its topology on Storm (default: from the file's name)",
+    )
+    .option('--append', 'with --db: all of the input is new, and follows what the run has read');
 }
 
-function parallelismOption(): Option {
-  return new Option('--parallelism <n>', 'tasks for each bolt (default: 1)').argParser(
+function parallelismOption(byDefault = '1'): Option {
+  return new Option('--parallelism <n>', `tasks for each bolt (default: ${byDefault})`).argParser(
     wholeNumber(1, LIMITS.parallelism),
   );
 }

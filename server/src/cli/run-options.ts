@@ -3,30 +3,46 @@ import { UsageError } from '../model/errors.js';
 import { parseInputs, type InputFormat } from '../runtime/input/open-sources.js';
 import type { Launch } from '../runtime/set-up.js';
 import type { Delivery } from '../runtime/stepper.js';
+import { defaultName } from '../store/postgres/address.js';
 
 export interface LaunchOptions {
   readonly set?: string[];
   readonly input?: string[];
   readonly inputFormat?: InputFormat;
   readonly json?: boolean;
+  readonly state?: boolean;
+  readonly parallelism?: number;
   readonly db?: string;
+  readonly name?: string;
   readonly append?: boolean;
   readonly delivery: Delivery;
   readonly seed?: number;
 }
 
 export interface RunCommandOptions extends LaunchOptions {
-  readonly state?: boolean;
   readonly trace?: boolean;
   readonly chaos?: number;
-  readonly parallelism?: number;
   readonly maxSteps?: number;
   readonly fail?: string[];
 }
 
+export interface SubmitOptions extends LaunchOptions {
+  readonly nimbus: string;
+  readonly db: string;
+  readonly workers: number;
+  readonly chain: boolean;
+  readonly detach?: boolean;
+}
+
+export interface KillOptions {
+  readonly nimbus?: string;
+  readonly db?: string;
+  readonly drop?: boolean;
+}
+
 export function launchOf(
   path: string,
-  { set = [], input = [], inputFormat, db, append, delivery, seed }: LaunchOptions,
+  { set = [], input = [], inputFormat, db, name, append, delivery, seed }: LaunchOptions,
 ): Launch {
   if (append && db === undefined)
     throw new UsageError('--append adds input to a stored run, so it needs --db.');
@@ -35,7 +51,7 @@ export function launchOf(
     settings: new Map(set.map(parseSetting)),
     inputs: parseInputs(input),
     inputFormat,
-    storage: db === undefined ? undefined : { db, append, delivery, seed },
+    storage: db === undefined ? undefined : { db, name: name ?? defaultName(path), append, delivery, seed },
   };
 }
 

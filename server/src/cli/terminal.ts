@@ -17,6 +17,11 @@ export function tell(message: string): void {
   process.stderr.write(`${message}\n`);
 }
 
+/** Only once: a second Ctrl-C ends the process at once, even if stdout is blocked. */
+export function onInterrupt(handle: () => void): void {
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, handle);
+}
+
 /** Where results go. A write resolves once it is taken, so a slow reader holds the writer back. */
 export class Results {
   /** Set once writing has failed; `EPIPE` means that the reader has seen enough. */

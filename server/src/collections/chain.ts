@@ -32,6 +32,12 @@ export class Chain<Item> {
     undoWith(Chain.extract, link);
   }
 
+  moveToFront(link: Link<Item>): void {
+    this.remove(link);
+    Chain.insert(link, undefined, this.first);
+    undoWith(Chain.extract, link);
+  }
+
   at(position: number): Item | undefined {
     let link = this.first;
     for (let skipped = 0; skipped < position; skipped++) link = link?.next;

@@ -14,6 +14,7 @@ import { RunError } from '../runtime/run-error.js';
 import type { RunOptions, RunResources } from '../runtime/run.js';
 import { loadProgram } from '../runtime/set-up.js';
 import { DELIVERIES } from '../runtime/stepper.js';
+import { defaultName, isPostgresUrl } from '../store/postgres/address.js';
 
 export interface Launched {
   readonly path: string;
@@ -55,7 +56,12 @@ export async function load(fields: LaunchFields, edition: number): Promise<Launc
         storage:
           fields.db === undefined
             ? undefined
-            : { ...options, db: resolve(fields.cwd ?? folder, fields.db), append: fields.append },
+            : {
+                ...options,
+                db: isPostgresUrl(fields.db) ? fields.db : resolve(fields.cwd ?? folder, fields.db),
+                name: fields.runName ?? defaultName(path),
+                append: fields.append,
+              },
         inputFormat: oneOf(fields, 'inputFormat', INPUT_FORMATS),
       },
     );

@@ -72,8 +72,10 @@ export interface LaunchFields {
   readonly delivery?: string;
   readonly fail?: readonly (string | number)[];
   readonly chaos?: number;
-  /** An SQLite file to keep the run in. There is no stepping back then. */
+  /** An SQLite file or a PostgreSQL URL to keep the run in. There is no stepping back then. */
   readonly db?: string;
+  /** `--name`; a launch configuration's own `name` is its title. */
+  readonly runName?: string;
   readonly append?: boolean;
   readonly stopOnEntry?: boolean;
   readonly noDebug?: boolean;

@@ -140,7 +140,7 @@ export class Effects {
   }
 }
 
-function builtInService(location: Location, fields: Tuple): Tuple {
+export function builtInService(location: Location, fields: Tuple): Tuple {
   if (fields.length !== 1) {
     throw new ProgramError(
       `The built-in service at '${location.name}' takes one field, not ${fields.length}.`,

@@ -11,7 +11,7 @@ import type { Program, Trigger } from './program.js';
 import { RunError } from './run-error.js';
 import { triggeredProcessId } from './stepper.js';
 
-interface Ticker {
+export interface Ticker {
   readonly index: number;
   readonly period: number;
   due: number;
@@ -21,21 +21,16 @@ export interface PhaseParts {
   readonly program: Program;
   readonly store: Store;
   readonly effects: Effects;
-  readonly input: InputFeed;
+  readonly input: Pick<InputFeed, 'take' | 'isUsedUp' | 'refusal'>;
   readonly clock: Clock;
 }
 
 /** Decides, from the store's census, when each spout may start a process and when the run is over. */
 export class Phases {
-  private readonly tickers: readonly Ticker[];
-
-  constructor(private readonly parts: PhaseParts) {
-    const now = parts.clock.now();
-    this.tickers = parts.program.triggers('tick').map((trigger) => {
-      const period = periodOf(trigger, parts.program);
-      return { index: trigger.index, period, due: now + period };
-    });
-  }
+  constructor(
+    private readonly parts: PhaseParts,
+    private readonly tickers: readonly Ticker[] = tickersOf(parts.program, parts.clock.now()),
+  ) {}
 
   get isFinished(): boolean {
     return this.parts.store.progress.phase === 'end' && this.isQuiet;
@@ -99,7 +94,7 @@ export class Phases {
   }
 
   /** Without any, no more ticks or timeouts of idle daemons start. */
-  private get hasForegroundWork(): boolean {
+  get hasForegroundWork(): boolean {
     const { foregroundRoots, foregroundDeadlines } = this.parts.store.census;
     return foregroundRoots > 0 || foregroundDeadlines > 0 || !this.parts.input.isUsedUp;
   }
@@ -117,6 +112,14 @@ export class Phases {
     const { program, store, effects } = this.parts;
     effects.carryOn(cause, program.processAtSpout(spout, triggeredProcessId(store.nextRootId), variables));
   }
+}
+
+/** Throws a `RunError` for a period that is not a time. */
+export function tickersOf(program: Program, now: number): Ticker[] {
+  return program.triggers('tick').map((trigger) => {
+    const period = periodOf(trigger, program);
+    return { index: trigger.index, period, due: now + period };
+  });
 }
 
 function periodOf({ operation, span }: Trigger<'tick'>, { settings }: Program): number {

@@ -54,6 +54,18 @@ export class Table {
     return new Row(id, fields, this, this.indexes);
   }
 
+  /** For a row that is loaded after younger ones were added. `dropIndexes` has to follow. */
+  addOld(id: number, fields: Tuple): void {
+    this.rows.moveToFront(new Row(id, fields, this, []).link);
+    this.isInOrder = false;
+  }
+
+  /** They are built again, oldest first, when they are next needed. */
+  dropIndexes(): void {
+    this.indexes = [];
+    for (const row of this.rows) row.indexLinks = [];
+  }
+
   remove(row: Row): void {
     this.rows.remove(row.link);
     row.indexLinks.forEach((link, position) => this.indexes[position]?.remove(link));
@@ -118,6 +130,16 @@ export class Table {
     if (this.waiterCount === 0) return undefined;
     const chains = this.waiterIndexes.map((index) => index.get(keyOfTuple(fields, index.shape)));
     return chains.filter((chain): chain is Chain<Waiter> => chain !== undefined && chain.size > 0);
+  }
+
+  /** How many of the waiters that a tuple would serve would take it, counting no further than `most`. */
+  takersFor(fields: Tuple, most: number): number {
+    let takers = 0;
+    for (const chain of this.waitingFor(fields) ?? []) {
+      for (let link = chain.first; link && takers < most; link = link.next)
+        takers += Number(link.item.removes);
+    }
+    return takers;
   }
 
   private buildIndex(shape: string): Buckets<Row> {

@@ -2,15 +2,19 @@ import { Random } from '../../collections/random.js';
 import { UsageError } from '../../model/errors.js';
 import { DurableStore } from '../../store/durable/durable-store.js';
 import type { Database, RunRow } from '../../store/durable/rows.js';
+import { addressOf, isPostgresUrl } from '../../store/postgres/address.js';
 import type { RecordSource } from '../input/source.js';
 import type { Program } from '../program.js';
 import type { Delivery } from '../stepper.js';
 import { checkFingerprint, fingerprintOf } from './fingerprint.js';
 import { InputCursor } from './input-cursor.js';
+import { shapeCatalogue } from './shapes.js';
 
 export interface StorageOptions {
-  /** The path of an SQLite file. */
+  /** The path of an SQLite file, or a PostgreSQL URL. */
   readonly db: string;
+  /** Of the run in PostgreSQL. */
+  readonly name: string;
   /** All of the input is new, and follows what the run has read. */
   readonly append?: boolean;
   readonly delivery?: Delivery;
@@ -31,8 +35,13 @@ export async function openStorage(
   sources: readonly RecordSource[],
   options: StorageOptions,
 ): Promise<Storage> {
-  const { openSqlite } = await import('../../store/durable/sqlite.js');
-  const database = openSqlite(options.db);
+  const { db, name } = options;
+  // Each driver is loaded only when it is needed.
+  const database = isPostgresUrl(db)
+    ? await (
+        await import('../../store/postgres/database.js')
+      ).openPostgres(addressOf(db, name), shapeCatalogue(program))
+    : (await import('../../store/durable/sqlite.js')).openSqlite(db);
   try {
     return await storageIn(database, program, sources, options);
   } catch (error) {
@@ -46,7 +55,7 @@ export async function storageIn(
   database: Database,
   program: Program,
   sources: readonly RecordSource[],
-  options: Omit<StorageOptions, 'db'>,
+  options: Omit<StorageOptions, 'db' | 'name'>,
 ): Promise<Storage> {
   const fingerprint = fingerprintOf(program, options.delivery ?? 'exactly-once');
   if (database.run) checkFingerprint(database.name, database.run.fingerprint, fingerprint);
@@ -57,12 +66,12 @@ export async function storageIn(
 
 export function resumeInput(
   sources: readonly RecordSource[],
-  { name, run }: Pick<Database, 'name' | 'run'>,
+  { name, run }: { name: string; run: Partial<Pick<RunRow, 'cursors' | 'phase'>> | undefined },
   isAllNew: boolean,
 ): Promise<InputCursor[]> {
   return Promise.all(
     sources.map(async (source) => {
-      const segments = run?.cursors[source.trigger] ?? [];
+      const segments = run?.cursors?.[source.trigger] ?? [];
       const cursor = isAllNew
         ? InputCursor.after(segments)
         : await InputCursor.skipping(source, segments, name);

@@ -2,19 +2,13 @@ import { Queue } from '../../collections/queue.js';
 import { remember, setEntry } from '../../collections/undo.js';
 import type { BoltOutput, Clock } from '../../engine/contracts.js';
 import type { StormTuple } from '../../engine/tuple.js';
-import { messageOf, ProgramError } from '../../model/errors.js';
 import type { Root, Store } from '../../store/store.js';
 import type { Program } from '../program.js';
 import type { RootQueue } from '../root-queue.js';
 import type { Stepper } from '../stepper.js';
-import type { Request } from '../steps/step.js';
 import { toPlain } from '../values/plain-values.js';
+import { backOffAfter, callOf, gaveUp, MAX_ATTEMPTS, MAX_CALLS_IN_FLIGHT } from './call-policy.js';
 import { tuplesFrom, type ServiceFunction, type ServiceFunctions } from './modules.js';
-
-export const MAX_CALLS_IN_FLIGHT = 16;
-export const MAX_ATTEMPTS = 5;
-/** Doubles with each attempt. */
-const FIRST_BACK_OFF_MS = 100;
 
 interface Gate {
   readonly backlog: Queue<Root>;
@@ -84,10 +78,11 @@ export class ServiceCalls {
     const call: Call = { root, tuple, output, failsAfterwards, due: Infinity };
     remember(this);
     this.inFlight = [...this.inFlight, call];
-    const { location, fields } = this.requestOf(root);
+    const { location, fields } = callOf(this.parts.program, root.process);
     const service = this.parts.functions.get(location.name) as ServiceFunction;
     const answered = (result: unknown): void => this.noteOutcome(call, { result }, 0);
-    const threw = (thrown: unknown): void => this.noteOutcome(call, { thrown }, this.backOff(root));
+    const threw = (thrown: unknown): void =>
+      this.noteOutcome(call, { thrown }, backOffAfter(this.attemptAt(root)));
     try {
       const result = service(fields.map(toPlain));
       // An answer that is there at once is taken at once, which keeps such a run repeatable.
@@ -125,28 +120,19 @@ export class ServiceCalls {
   }
 
   private conclude({ root, tuple, output, failsAfterwards, outcome }: Call): void {
-    const { location } = this.requestOf(root);
+    const { location } = callOf(this.parts.program, root.process);
     if (outcome && 'result' in outcome) {
       this.parts.stepper.storeAnswer(root, location, tuplesFrom(outcome.result, location.name));
       return failsAfterwards ? output.fail(tuple) : output.ack(tuple);
     }
     const attempts = this.attemptAt(root);
-    if (attempts === MAX_ATTEMPTS) {
-      throw new ProgramError(
-        `The service at '${location.name}' failed ${attempts} times, last with: ${causeOf(outcome?.thrown)}`,
-      );
-    }
+    if (attempts === MAX_ATTEMPTS) throw gaveUp(location, outcome?.thrown);
     setEntry(this.throws, root.id, attempts);
     output.fail(tuple);
   }
 
   private attemptAt(root: Root): number {
     return 1 + (this.throws.get(root.id) ?? 0);
-  }
-
-  private backOff(root: Root): number {
-    const attempt = this.attemptAt(root);
-    return attempt === MAX_ATTEMPTS ? 0 : FIRST_BACK_OFF_MS * 2 ** (attempt - 1);
   }
 
   private admit(gate: Gate): void {
@@ -157,17 +143,6 @@ export class ServiceCalls {
   }
 
   private gateOf(root: Root): Gate {
-    return this.gates.get(this.requestOf(root).location.name) as Gate;
+    return this.gates.get(callOf(this.parts.program, root.process).location.name) as Gate;
   }
-
-  private requestOf({ process }: Root): Request & { kind: 'out' } {
-    return this.parts.program.step(process.at).request?.(process) as Request & { kind: 'out' };
-  }
-}
-
-/** `fetch` says only "fetch failed", and keeps the reason in `cause`. */
-function causeOf(thrown: unknown): string {
-  return thrown instanceof Error && thrown.cause
-    ? `${thrown.message} (${messageOf(thrown.cause)})`
-    : messageOf(thrown);
 }

@@ -6,7 +6,7 @@ import { evaluator, evaluatorOfAll } from '../evaluate.js';
 import { expectNumber, wrongType } from '../values/expect.js';
 import { placeEvaluator, type StepContext } from './context.js';
 import type { Step } from './step.js';
-import { formalBinder, patternMaker } from './templates.js';
+import { formalBinder, keyTemplate, patternMaker } from './templates.js';
 
 export function outStep({ fields, place, next }: OperationOf<'out'>, context: StepContext): Step {
   const [values, location] = [evaluatorOfAll(fields, context), placeEvaluator(place, context)];
@@ -77,12 +77,7 @@ export function printStep({ values, next }: OperationOf<'print'>, context: StepC
 }
 
 export function updateStep({ fields, place, next }: OperationOf<'update'>, context: StepContext): Step {
-  // The plain fields alone are the key, so a formal's type is checked and not matched.
-  const patternOf = patternMaker(
-    fields.map((field) => (field.kind === 'formal' ? { kind: 'formal' } : field)),
-    place,
-    context,
-  );
+  const patternOf = patternMaker(keyTemplate(fields), place, context);
   const bind = formalBinder(fields, context);
   const changes = fields.flatMap((field, position) =>
     field.kind === 'formal'

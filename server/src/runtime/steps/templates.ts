@@ -5,14 +5,23 @@ import { ANYTHING, BY_TYPE, BY_VALUE, type Pattern } from '../../store/pattern.j
 import { evaluatorOfAll, type Environment } from '../evaluate.js';
 import { placeEvaluator } from './context.js';
 
+export function shapeOf(template: readonly TemplateField[]): string {
+  return template
+    .map((field) => (field.kind !== 'formal' ? BY_VALUE : field.type ? BY_TYPE : ANYTHING))
+    .join('');
+}
+
+/** An update's plain fields alone are its key, so a formal's type is checked and not matched. */
+export function keyTemplate(fields: readonly TemplateField[]): TemplateField[] {
+  return fields.map((field) => (field.kind === 'formal' ? { kind: 'formal' } : field));
+}
+
 export function patternMaker(
   template: readonly TemplateField[],
   place: Expression,
   environment: Environment,
 ): (process: Process) => Pattern {
-  const shape = template
-    .map((field) => (field.kind !== 'formal' ? BY_VALUE : field.type ? BY_TYPE : ANYTHING))
-    .join('');
+  const shape = shapeOf(template);
   const demands = template.flatMap((field): Expression[] => {
     if (field.kind !== 'formal') return [field];
     return field.type ? [{ kind: 'constant', value: field.type }] : [];

@@ -31,9 +31,11 @@ type EncodedWaiting = [
 
 /** Reads what `Encoder` wrote. All who held one blob get one value again. */
 export class Decoder {
-  private readonly decoded = new Map<string, Value | Hashmap | undefined>();
-
-  constructor(private readonly blobs: ReadonlyMap<string, string> = new Map()) {}
+  /** Takes the contents of blobs, or their values, by hash. */
+  constructor(
+    private readonly blobs: ReadonlyMap<string, string> = new Map(),
+    private readonly decoded = new Map<string, Value | Hashmap | undefined>(),
+  ) {}
 
   process(text: string): Process {
     return this.processFrom(JSON.parse(text) as EncodedProcess);
@@ -85,7 +87,7 @@ export class Decoder {
     return blob === undefined ? undefined : this.blob(blob);
   }
 
-  private blob(hash: string): Value | Hashmap | undefined {
+  blob(hash: string): Value | Hashmap | undefined {
     if (!this.decoded.has(hash)) {
       const content = this.blobs.get(hash);
       if (content === undefined) throw new Error(`the stored value ${hash} is missing`);

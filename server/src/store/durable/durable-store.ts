@@ -1,6 +1,8 @@
 import type { Random } from '../../collections/random.js';
 import { messageOf, UsageError } from '../../model/errors.js';
+import type { Process } from '../../model/process.js';
 import type { Progress } from '../store.js';
+import { Decoder } from './decoder.js';
 import type { Database, Fingerprint, Rows, RunRow } from './rows.js';
 import { TrackedStore } from './tracked-store.js';
 
@@ -18,6 +20,7 @@ export class DurableStore extends TrackedStore {
   /** Committed, and not yet taken. */
   private outbox: string[] = [];
   private linesTaken = 0;
+  private decoder = new Decoder();
 
   private constructor(
     readonly database: Database,
@@ -45,6 +48,11 @@ export class DurableStore extends TrackedStore {
 
   get hasUncommittedLines(): boolean {
     return this.output.length > 0;
+  }
+
+  /** For one that was stored beside the rows that were loaded. */
+  decodeProcess(encoded: string): Process {
+    return this.decoder.process(encoded);
   }
 
   /** Only committed lines come out. Those taken before count as shown from the next commit on. */
@@ -97,7 +105,7 @@ export class DurableStore extends TrackedStore {
     rows: Rows,
     { phase, mainVariables, error, counters, linesPrinted, linesShown }: RunRow,
   ): void {
-    const decoder = this.restore(rows);
+    const decoder = (this.decoder = this.restore(rows));
     this.countFrom(counters.nextId, counters.nextRootId);
     this.freshLocations = counters.freshLocations;
     this.progress = this.committedProgress = {

@@ -22,6 +22,13 @@ export class Encoder {
   /** Without blobs, everything is written in line. */
   constructor(private readonly blobs?: Blobs) {}
 
+  /** For a value that was read from a blob, which need not be encoded or stored again. */
+  adopt(hash: string, value: Value | Hashmap | undefined): void {
+    if (typeof value !== 'object' || value === null) return;
+    this.objectHashes.set(value, hash);
+    this.blobs?.noteStored({ hash, content: '' });
+  }
+
   process({ identity: { id, origin, self, background }, at, variables, stack }: Process): string {
     const frames: string[] = [];
     for (let frame: Frame | undefined = stack; frame; frame = frame.caller) {

@@ -1,7 +1,10 @@
-import type { Cause, Phase } from '../store.js';
+import type { Tuple } from '../../model/values.js';
+import type { Cause, Phase, Root, Waiting } from '../store.js';
 
 /** Raise it with any change to the tables, the encodings or the numbering of steps, and add a migration. */
 export const FORMAT_VERSION = 1;
+
+export const LINES_AT_A_TIME = 10_000;
 
 export interface TupleRow {
   readonly id: number;
@@ -89,8 +92,13 @@ export interface Rows {
 
 /** The difference that some steps have made. It is written whole or not at all. */
 export interface Changes {
+  /** With what each row stands for, so that a database can index it. */
   readonly added: {
-    readonly [Table in keyof Rows]: readonly (Rows[Table] extends Iterable<infer Row> ? Row : never)[];
+    readonly tuples: readonly (TupleRow & { readonly tuple: Tuple })[];
+    readonly waiters: readonly (WaiterRow & { readonly waiter: Waiting })[];
+    readonly roots: readonly (RootRow & { readonly root: Root })[];
+    readonly journal: readonly JournalRow[];
+    readonly blobs: readonly BlobRow[];
   };
   /** A root takes its journal with it. */
   readonly removed: {

@@ -4,10 +4,9 @@ import { resolve } from 'node:path';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { messageOf, UsageError } from '../../model/errors.js';
 import { cannotWrite, checkFormat, inUse, notOurs } from './refusals.js';
-import type { Changes, Database, Rows, RunRow } from './rows.js';
+import { LINES_AT_A_TIME, type Changes, type Database, type Rows, type RunRow } from './rows.js';
 import { APPLICATION_ID, SQLITE_SCHEMA } from './sqlite-schema.js';
 
-const LINES_AT_A_TIME = 10_000;
 /** How long to wait for someone else's short write, such as a checkpoint by a reader. */
 const BUSY_TIMEOUT_MS = 5000;
 const [SQLITE_BUSY, SQLITE_NOTADB] = [5, 26];

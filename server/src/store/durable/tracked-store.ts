@@ -47,9 +47,13 @@ export class TrackedStore extends MemoryStore {
       this.tableFor(new Location(row.location), row.length).add(row.id, fieldsOf(row));
     for (const { id, waiting } of waiters) this.addWaiter(id, decoder.waiting(waiting));
     for (const { id, cause, process } of roots) this.addRoot(id, cause, decoder.process(process));
-    for (const { root, step, entry } of journal)
-      super.record(this.root(root) as Root, step, decoder.recorded(entry));
+    this.restoreJournal(journal, decoder);
     return decoder;
+  }
+
+  protected restoreJournal(rows: Iterable<JournalRow>, decoder: Decoder): void {
+    for (const { root, step, entry } of rows)
+      super.record(this.root(root) as Root, step, decoder.recorded(entry));
   }
 
   /** The next ids to give out, which must be above all those restored. */
@@ -117,10 +121,11 @@ export class TrackedStore extends MemoryStore {
     const waiters = Array.from(this.newWaiters, (waiter) => ({
       id: waiter.id,
       waiting: encoder.waiting(waiter),
+      waiter,
     }));
     const roots = [...this.changedRoots.keys()]
       .filter(({ id }) => id >= firstNewRootId)
-      .map(({ id, cause, process }) => ({ id, cause, process: encoder.process(process) }));
+      .map((root) => ({ id: root.id, cause: root.cause, process: encoder.process(root.process), root }));
     const journal = [...this.changedRoots].flatMap(([root, written]) =>
       this.journalOf(root)
         .slice(written)

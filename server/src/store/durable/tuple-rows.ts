@@ -7,13 +7,14 @@ import type { TupleRow } from './rows.js';
 const inlineEncoder = new Encoder();
 const inlineDecoder = new Decoder();
 
-export function tupleRow(id: number, { name }: Location, tuple: Tuple): TupleRow {
+export function tupleRow(id: number, { name }: Location, tuple: Tuple): TupleRow & { tuple: Tuple } {
   const isFlat = tuple.every((field) => typeof field !== 'object');
   const fields = isFlat ? JSON.stringify(tuple) : `[${tuple.map(toJson).join()}]`;
   return {
     id,
     location: name,
     length: tuple.length,
+    tuple,
     fields,
     exact: isFlat || tuple.every(survivesJson) ? null : inlineEncoder.value(tuple),
   };

@@ -1,0 +1,97 @@
+import { Client, type Parting } from '../cluster/client.js';
+import { finalState } from '../cluster/final-state.js';
+import { killRun } from '../cluster/kill.js';
+import { patiently } from '../cluster/patience.js';
+import { UsageError } from '../model/errors.js';
+import { EXIT } from '../model/exit-status.js';
+import { loadProgram } from '../runtime/set-up.js';
+import { addressOf, checkedName, defaultName } from '../store/postgres/address.js';
+import { Nimbus } from '../storm/nimbus.js';
+import { Presentation } from './presentation.js';
+import { Printer } from './printer.js';
+import { InputProgress } from './progress.js';
+import { launchOf, type KillOptions, type SubmitOptions } from './run-options.js';
+import { onInterrupt, tell, type Results } from './terminal.js';
+
+export function submitCommand(path: string, options: SubmitOptions, results: Results): Promise<number> {
+  const {
+    delivery,
+    workers,
+    parallelism = workers,
+    chain: isChained,
+    append = false,
+    detach = false,
+    json = false,
+  } = options;
+  const address = addressOf(options.db, options.name ?? defaultName(path));
+  const nimbus = new Nimbus(options.nimbus);
+  const presentation = new Presentation({ ...options, parallelism }, results);
+  return presentation.withProgram(path, async (topology, file) => {
+    const launch = { ...launchOf(path, options), storage: undefined };
+    // The modules are loaded here too, so that one that is broken never reaches the cluster.
+    const [program, { sources, services }] = await loadProgram(topology, launch);
+    const client = await Client.connect({
+      ...launch,
+      program,
+      sources,
+      address,
+      nimbus,
+      delivery,
+      workers,
+      parallelism,
+      isChained,
+      append,
+      detach,
+    });
+    onInterrupt(() => client.interrupt());
+
+    const say = process.stderr.isTTY ? tell : (): void => undefined;
+    if (!client.isOver)
+      say(`${client.isAttaching ? 'Attaching to' : 'Submitting'} ${address.name} on ${nimbus.address}…`);
+    const printer = new Printer(results, json, new InputProgress(client.feeder.input));
+    const print = async (lines: string[]): Promise<void> => {
+      await printer.print(lines);
+      if (results.failure) client.interrupt();
+    };
+    const parting = await client.follow(
+      json || client.isOver ? 0 : (client.state.linesShown ?? 0),
+      print,
+      () => say('All tasks are running.'),
+    );
+    printer.finish();
+    if (parting.kind !== 'stopped' && parting.kind !== 'refused')
+      return leave(parting, address.name, nimbus, sources.length > 0);
+
+    const [run, outcome] = await patiently(() => finalState(client.run, services));
+    const refusal =
+      parting.kind === 'refused' ? ({ status: 'failed', error: parting.error } as const) : undefined;
+    return presentation.showResult(run, outcome ?? refusal ?? { status: 'interrupted' }, printer, file);
+  });
+}
+
+function leave({ kind }: Parting, name: string, { address }: Nimbus, hasInput: boolean): number {
+  if (kind === 'withdrawn') {
+    tell(
+      'Interrupted before all tasks had started, so the topology is removed. The same command submits it again.',
+    );
+    return EXIT.interrupted;
+  }
+  const waiting = kind === 'interrupted' && hasInput ? ', and waits for any input that it has not got' : '';
+  const again = kind === 'detached' ? 'The same command without --detach' : 'The same command';
+  tell(
+    `${name} goes on running on Storm${waiting}.\n${again} attaches to it. To stop it: klaim kill ${name} --nimbus ${address}`,
+  );
+  return kind === 'detached' ? EXIT.done : EXIT.interrupted;
+}
+
+export async function killCommand(name: string, { nimbus, db, drop }: KillOptions): Promise<number> {
+  if (drop && db === undefined) throw new UsageError('--drop needs --db, to know where the run is stored.');
+  if (!drop && nimbus === undefined) throw new UsageError('Say where the run is with --nimbus HOST[:PORT].');
+  const dropAt = drop && db !== undefined ? addressOf(db, name) : undefined;
+  tell(
+    (await killRun(checkedName(name), nimbus === undefined ? undefined : new Nimbus(nimbus), dropAt)).join(
+      ' ',
+    ),
+  );
+  return EXIT.done;
+}

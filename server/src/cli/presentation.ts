@@ -1,0 +1,58 @@
+import type { ProgramFile } from '../language/program-file.js';
+import { EXIT } from '../model/exit-status.js';
+import type { Topology } from '../model/topology.js';
+import { exitStatusOf, refusedReport, reportOf } from '../runtime/result.js';
+import { RunError } from '../runtime/run-error.js';
+import type { Outcome, Run } from '../runtime/run.js';
+import { stateLines } from '../runtime/state-text.js';
+import { translateFile } from './load.js';
+import type { Printer } from './printer.js';
+import { resultJson } from './run-json.js';
+import { outcomeMessage, runErrorMessage } from './run-messages.js';
+import type { LaunchOptions } from './run-options.js';
+import { tell, type Results } from './terminal.js';
+
+/** How `run` and `submit` begin and end, so that both show the same. */
+export class Presentation {
+  constructor(
+    private readonly options: LaunchOptions,
+    private readonly results: Results,
+  ) {}
+
+  /** Runs `execute` on the translated program. An error before any process runs is shown as the result. */
+  async withProgram(
+    path: string,
+    execute: (topology: Topology, file: ProgramFile) => Promise<number>,
+  ): Promise<number> {
+    const { file, topology, firstError } = translateFile(path, this.options.parallelism);
+    if (!topology) return this.refuse((firstError?.range.start.line ?? 0) + 1, firstError?.message ?? '');
+    try {
+      return await execute(topology, file);
+    } catch (error) {
+      if (!(error instanceof RunError)) throw error;
+      tell(runErrorMessage(error, file));
+      return this.refuse(error.line, error.message);
+    }
+  }
+
+  /** Returns the exit status. */
+  async showResult(run: Run, outcome: Outcome, printer: Printer, file: ProgramFile): Promise<number> {
+    const { options, results } = this;
+    if (results.failure) return EXIT.done;
+    const hasPrinted = printer.hasPrinted || Boolean(run.storage?.earlier?.linesPrinted);
+    if (options.json) {
+      await results.write(resultJson(reportOf(run, outcome), printer.kept));
+    } else if (options.state || (!hasPrinted && outcome.status === 'done')) {
+      const { variables, spaces } = reportOf(run, outcome);
+      await results.writeLines(stateLines(variables, spaces));
+    }
+    const message = outcomeMessage(outcome, run.program, run.store, file);
+    if (message) tell(message);
+    return exitStatusOf(outcome);
+  }
+
+  private async refuse(line: number, message: string): Promise<number> {
+    if (this.options.json) await this.results.write(resultJson(refusedReport(line, message), []));
+    return EXIT.failed;
+  }
+}

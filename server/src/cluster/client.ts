@@ -1,0 +1,243 @@
+import { UsageError } from '../model/errors.js';
+import { checkFingerprint, fingerprintOf } from '../runtime/durable/fingerprint.js';
+import type { InputCursor } from '../runtime/durable/input-cursor.js';
+import { resumeInput } from '../runtime/durable/open-storage.js';
+import type { InputError } from '../runtime/input/input-error.js';
+import { tickersOf } from '../runtime/phases.js';
+import type { Program } from '../runtime/program.js';
+import type { RunResources } from '../runtime/run.js';
+import type { Delivery } from '../runtime/stepper.js';
+import { Wakeup } from '../runtime/wakeup.js';
+import { withoutPassword, type RunAddress } from '../store/postgres/address.js';
+import { Connection, LOCKS } from '../store/postgres/connection.js';
+import { linesAfter } from '../store/postgres/database.js';
+import { ensureSchema, hasSchema } from '../store/postgres/schema.js';
+import { hasStopped, readState, TIME_COLUMN, writeState, type State } from '../store/postgres/state.js';
+import { NimbusError, type Nimbus } from '../storm/nimbus.js';
+import {
+  deploy,
+  findDeployment,
+  nameTaken,
+  requireSlots,
+  startupTrouble,
+  type Deployment,
+} from './deployment.js';
+import { Feeder } from './feeder.js';
+import { patiently } from './patience.js';
+import { SharedRun } from './shared-run.js';
+
+export interface Submission {
+  readonly program: Program;
+  readonly sources: RunResources['sources'];
+  /** That of the program. */
+  readonly folder: string;
+  readonly settings: ReadonlyMap<string, string>;
+  readonly address: RunAddress;
+  readonly nimbus: Nimbus;
+  readonly delivery: Delivery;
+  readonly workers: number;
+  readonly parallelism: number;
+  readonly isChained: boolean;
+  readonly append: boolean;
+  readonly detach: boolean;
+}
+
+/** How following a run ended. After `stopped` and `refused` the topology is gone. */
+export type Parting =
+  | { readonly kind: 'stopped' | 'detached' | 'interrupted' | 'withdrawn' }
+  | { readonly kind: 'refused'; readonly error: InputError };
+
+const POLL_MS = 30;
+const NIMBUS_POLL_MS = 1000;
+const STARTUP_MS = 45_000;
+/** The client is no task, but its transactions need a number too. */
+const CLIENT_TASK = 0;
+
+/** Submits a run or attaches to it, feeds it and follows its output. It holds nothing that the store does not. */
+export class Client {
+  private readonly wakeup = new Wakeup();
+  private isInterrupted = false;
+  readonly feeder: Feeder;
+
+  private constructor(
+    private readonly submission: Submission,
+    readonly run: SharedRun,
+    /** As it was found. */
+    readonly state: State,
+    private deployment: Deployment | undefined,
+    cursors: readonly InputCursor[],
+  ) {
+    this.feeder = new Feeder(run, submission.sources, cursors, state, this.wakeup);
+  }
+
+  /** Makes every check that needs no topology. A refusal leaves cluster and database as they were. */
+  static async connect(submission: Submission): Promise<Client> {
+    const { program, nimbus, address, delivery, sources } = submission;
+    tickersOf(program, 0);
+    const connection = new Connection(address, 'shared');
+    const state = (await hasSchema(connection)) ? await readState(connection) : {};
+    if (state.fingerprint)
+      checkFingerprint(connection.description, state.fingerprint, fingerprintOf(program, delivery));
+    const progress = { cursors: state.cursors, phase: state.isSealed ? ('end' as const) : state.phase };
+    const cursors = await resumeInput(
+      sources,
+      { name: connection.description, run: progress },
+      submission.append,
+    );
+
+    const isOver = state.isFinished || state.error !== undefined;
+    const deployment = isOver ? undefined : await findDeployment(nimbus, address.name);
+    if (deployment && (state.runId === undefined || deployment.runId !== state.runId))
+      throw nameTaken(nimbus, address.name);
+    if (!deployment && !isOver) await requireSlots(nimbus, submission.workers);
+    await ensureSchema(connection);
+    const run = await SharedRun.join(connection, program, delivery, CLIENT_TASK);
+    return new Client(submission, run, await readState(connection), deployment, cursors);
+  }
+
+  get isOver(): boolean {
+    return this.state.isFinished === true || this.state.error !== undefined;
+  }
+
+  get isAttaching(): boolean {
+    return this.deployment !== undefined && !this.state.halt;
+  }
+
+  interrupt(): void {
+    this.isInterrupted = true;
+    this.wakeup.ring();
+  }
+
+  /** Shows the lines after the first `shown`. `print` may hold it back by not resolving. */
+  async follow(
+    shown: number,
+    print: (lines: string[]) => Promise<void>,
+    onStarted: () => void,
+  ): Promise<Parting> {
+    if (!this.isOver) {
+      if (!this.isAttaching) await this.submit();
+      if (!(await this.awaitTasks())) return { kind: 'withdrawn' };
+      onStarted();
+    }
+    const { connection } = this.run;
+    for (let [count, nextLook] = [shown, 0]; !this.isInterrupted;) {
+      const state = await patiently(() => readState(connection));
+      const refusal = this.feeder.input.refusal;
+      if (refusal && (await this.feeder.hasDrained())) await this.remove();
+      else if (hasStopped(state) && this.deployment) await this.remove();
+
+      const lines =
+        this.submission.detach && this.deployment ? [] : await patiently(() => linesAfter(connection, count));
+      await print(lines);
+      if (lines.length > 0) {
+        count += lines.length;
+        await patiently(() => writeState(connection, { linesShown: count }));
+      } else if (!this.deployment) {
+        return refusal && !hasStopped(state) ? { kind: 'refused', error: refusal } : { kind: 'stopped' };
+      }
+      if (!this.deployment) continue;
+      if (this.submission.detach && (state.isSealed || this.feeder.input.sources.length === 0))
+        return { kind: 'detached' };
+
+      const hasFed = await this.feeder.feed(state, !this.submission.detach);
+      if (performance.now() > nextLook) nextLook = await this.requireTopology();
+      if (!hasFed && lines.length === 0) await this.wakeup.sleep(POLL_MS);
+    }
+    return { kind: 'interrupted' };
+  }
+
+  private async submit(): Promise<void> {
+    const { program, nimbus, address, delivery, folder, workers, parallelism, isChained, settings } =
+      this.submission;
+    const { connection } = this.run;
+    if (this.deployment) {
+      await this.remove();
+      await findDeployment(nimbus, address.name);
+    }
+    const { now } = await connection.one<{ now: number }>(`SELECT ${TIME_COLUMN}`);
+    await writeState(connection, {
+      halt: undefined,
+      settings: [...settings],
+      epoch: now - (this.state.time ?? 0),
+    });
+    await this.run.transact(async ({ effects, newState }) => {
+      await connection.query('SELECT pg_advisory_xact_lock($1, $2)', connection.lockSpace, LOCKS.phases);
+      if ((await readState(connection)).fingerprint) return;
+      const main = program.mainProcess();
+      if (main) effects.carryOn('main', main);
+      Object.assign(newState, { fingerprint: fingerprintOf(program, delivery), phase: 'main' });
+    });
+    const job = {
+      topology: program.topology,
+      address: { ...address, url: withoutPassword(address.url) },
+      runId: this.state.runId as string,
+    };
+    this.deployment = await deploy(
+      nimbus,
+      { ...job, delivery, nimbus: nimbus.address, isChained, parallelism },
+      folder,
+      workers,
+    );
+  }
+
+  /** Until every task has checked in, Storm could be restarting one for ever. So the topology is not left alone before. */
+  private async awaitTasks(): Promise<boolean> {
+    const { nimbus, address } = this.submission;
+    const { connection } = this.run;
+    const { submission, tasks } = this.deployment as Deployment;
+    try {
+      for (
+        const deadline = performance.now() + STARTUP_MS;
+        !this.isInterrupted;
+        await this.wakeup.sleep(4 * POLL_MS)
+      ) {
+        const { count } = await patiently(() =>
+          connection.one<{ count: number }>(
+            'SELECT count(*) FROM klaim_tasks WHERE submission = $1',
+            submission,
+          ),
+        );
+        if (count >= tasks || hasStopped(await patiently(() => readState(connection)))) return true;
+        const trouble = startupTrouble((await nimbus.topology(address.name))?.errors ?? []);
+        if (trouble) throw new UsageError(trouble);
+        if (performance.now() > deadline)
+          throw new UsageError(
+            `Only ${count} of ${tasks} tasks have started in ${STARTUP_MS / 1000} s. The workers' logs may say why.`,
+          );
+      }
+    } catch (error) {
+      await this.remove();
+      throw error;
+    }
+    await this.remove();
+    return false;
+  }
+
+  /** Returns when to look again. Workers go on without Nimbus, so its silence is no reason to stop. */
+  private async requireTopology(): Promise<number> {
+    const { nimbus, address } = this.submission;
+    const isGone = await nimbus.topology(address.name).then((topology) => !topology, unlessUnreachable);
+    if (isGone && !hasStopped(await patiently(() => readState(this.run.connection)))) {
+      throw new UsageError(
+        `The topology ${address.name} has been removed. The same command resumes the run.`,
+      );
+    }
+    return performance.now() + NIMBUS_POLL_MS;
+  }
+
+  /** Also waits for the last transaction, so that what is read afterwards is final. */
+  private async remove(): Promise<void> {
+    const { connection } = this.run;
+    this.deployment = undefined;
+    // A topology whose run has stopped also removes itself, once Nimbus is back.
+    await this.submission.nimbus.kill(this.submission.address.name).catch(unlessUnreachable);
+    await patiently(() =>
+      connection.query('SELECT pg_advisory_xact_lock($1, $2)', connection.lockSpace, LOCKS.gate),
+    );
+  }
+}
+
+function unlessUnreachable(error: unknown): false {
+  if (error instanceof NimbusError && error.kind === 'unreachable') return false;
+  throw error;
+}

@@ -1,0 +1,154 @@
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import { Queue } from '../collections/queue.js';
+import type { Process } from '../model/process.js';
+import type { Location, Tuple } from '../model/values.js';
+import type { RunError } from '../runtime/run-error.js';
+import {
+  backOffAfter,
+  callOf,
+  gaveUp,
+  MAX_ATTEMPTS,
+  MAX_CALLS_IN_FLIGHT,
+} from '../runtime/services/call-policy.js';
+import { tuplesFrom, type ServiceFunction, type ServiceFunctions } from '../runtime/services/modules.js';
+import { toPlain } from '../runtime/values/plain-values.js';
+import type { ShellTuple } from '../storm/multilang.js';
+import { Batcher } from './batcher.js';
+import type { Transaction } from './shared-run.js';
+import { endure, type TaskContext } from './task-context.js';
+import { unpack, type WireTurn } from './wire.js';
+
+const CALLS_TO_A_BATCH = 1000;
+
+interface Call {
+  readonly root: number;
+  readonly process: Process;
+  readonly location: Location;
+  readonly fields: Tuple;
+}
+
+type Answered = Call & ({ readonly tuples: readonly Tuple[] } | { readonly error: RunError });
+
+/** Makes the calls to service modules. Storm groups them on their root, so every attempt at one comes here. */
+export class ServicesBolt {
+  /** By root, the Storm tuples that wait for its call. A replay joins a call that is under way. */
+  private readonly joined = new Map<number, ShellTuple[]>();
+  private readonly throws = new Map<number, number>();
+  private readonly gates = new Map<string, { readonly backlog: Queue<Call>; inFlight: number }>();
+  private readonly arrivals = new Batcher<WireTurn>(CALLS_TO_A_BATCH, (turns) => this.admit(turns));
+  private readonly answers = new Batcher<Answered>(CALLS_TO_A_BATCH, (answers) => this.store(answers));
+
+  constructor(
+    private readonly context: TaskContext,
+    private readonly services: ServiceFunctions,
+  ) {}
+
+  serve(): void {
+    this.context.shell.serveBolt((tuple) => {
+      const [turn] = unpack(tuple.values[0]) as [WireTurn];
+      if (this.joined.get(turn.root)?.push(tuple)) return;
+      this.joined.set(turn.root, [tuple]);
+      this.arrivals.add(turn);
+    });
+  }
+
+  /** A late replay must not call again for a root that has its answer. */
+  private async admit(turns: readonly WireTurn[]): Promise<void> {
+    const { run, shell } = this.context;
+    const calls = await run
+      .transact(async ({ store }) => {
+        const rows = await run.connection.query<{ id: number }>(
+          'SELECT id FROM klaim_roots WHERE id = ANY($1)',
+          turns.map(({ root }) => root),
+        );
+        const open = new Set(rows.map(({ id }) => id));
+        const live = turns.filter(({ root }) => open.has(root));
+        const decoder = await store.decoderFor(live.map(({ process }) => process));
+        return new Map(live.map(({ root, process }) => [root, decoder.process(process)]));
+      })
+      .catch((error: unknown) => endure(shell, error));
+
+    for (const { root } of turns) {
+      const process = calls instanceof Map ? calls.get(root) : undefined;
+      if (process) this.enqueue({ root, process, ...callOf(run.program, process) });
+      else this.settle(root, calls instanceof Map);
+    }
+  }
+
+  private enqueue(call: Call): void {
+    const gate = this.gates.get(call.location.name) ?? { backlog: new Queue<Call>(), inFlight: 0 };
+    this.gates.set(call.location.name, gate);
+    gate.backlog.push(call);
+    if (gate.inFlight === MAX_CALLS_IN_FLIGHT) return;
+    gate.inFlight++;
+    void (async () => {
+      for (let next; (next = gate.backlog.shift());) await this.call(next);
+      gate.inFlight--;
+    })();
+  }
+
+  private async call(call: Call): Promise<void> {
+    const { root, process, location, fields } = call;
+    const failure = (error: unknown): Answered => ({
+      ...call,
+      error: this.context.run.program.locate(error, process, false) as RunError,
+    });
+    let result: unknown;
+    try {
+      // A module that only computes must not keep the answers so far from being stored.
+      await setImmediate();
+      result = await (this.services.get(location.name) as ServiceFunction)(fields.map(toPlain));
+    } catch (thrown) {
+      const attempts = 1 + (this.throws.get(root) ?? 0);
+      if (attempts >= MAX_ATTEMPTS) return this.answers.add(failure(gaveUp(location, thrown)));
+      this.throws.set(root, attempts);
+      await setTimeout(backOffAfter(attempts));
+      return this.settle(root, false);
+    }
+    try {
+      this.answers.add({ ...call, tuples: tuplesFrom(result, location.name) });
+    } catch (error) {
+      this.answers.add(failure(error));
+    }
+  }
+
+  private async store(answers: readonly Answered[]): Promise<void> {
+    const { run, shell } = this.context;
+    const outcome = await run
+      .transact((transaction) => storeAnswers(transaction, answers))
+      .catch((error: unknown) => endure(shell, error));
+    const leftOver = new Set(Array.isArray(outcome) ? outcome : []);
+    for (const answer of answers) {
+      if (leftOver.has(answer)) this.answers.add(answer);
+      else this.settle(answer.root, Array.isArray(outcome) && 'tuples' in answer);
+    }
+  }
+
+  private settle(root: number, succeeded: boolean): void {
+    for (const tuple of this.joined.get(root) ?? []) tuple[succeeded ? 'ack' : 'fail']();
+    this.joined.delete(root);
+    if (succeeded) this.throws.delete(root);
+  }
+}
+
+/** Each answer closes its root in the same transaction. Returns those that lack a lock. */
+async function storeAnswers(transaction: Transaction, answers: readonly Answered[]): Promise<Answered[]> {
+  const { store, stepper } = transaction;
+  await store.lockRoots(new Map(answers.map(({ root, process }) => [root, process])));
+  let blocked = [...answers];
+  do {
+    blocked = blocked.filter((answer) => {
+      const root = store.root(answer.root);
+      if (!root) return false;
+      if ('error' in answer) {
+        transaction.error ??= answer.error;
+        return false;
+      }
+      if (!store.hasWaitersFor(answer.location, answer.tuples)) return true;
+      if (stepper.awaitsAnswer(root)) stepper.storeAnswer(root, answer.location, answer.tuples);
+      store.closeRoot(root);
+      return false;
+    });
+  } while (blocked.length > 0 && (await store.fetch()));
+  return blocked;
+}

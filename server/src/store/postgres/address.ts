@@ -1,0 +1,54 @@
+import { basename } from 'node:path';
+import { UsageError } from '../../model/errors.js';
+
+/** Where a run is kept in PostgreSQL. */
+export interface RunAddress {
+  /** May hold a password, so it goes nowhere but to `pg`. */
+  readonly url: string;
+  /** Of the schema, and of the topology on Storm. */
+  readonly name: string;
+}
+
+const LONGEST_NAME = 63;
+
+export function isPostgresUrl(db: string): boolean {
+  return /^postgres(ql)?:/i.test(db);
+}
+
+export function addressOf(url: string, name: string): RunAddress {
+  if (!isPostgresUrl(url) || !URL.canParse(url)) {
+    throw new UsageError(
+      '--db must be a URL such as postgres://user@host:5432/database. Percent-encode any special character in it.',
+    );
+  }
+  return { url, name: checkedName(name) };
+}
+
+export function checkedName(name: string): string {
+  if (/^[A-Za-z0-9][\w-]*$/.test(name) && name.length <= LONGEST_NAME && !name.startsWith('pg_')) return name;
+  throw new UsageError(
+    `A run's name takes up to ${LONGEST_NAME} of A-Z, a-z, 0-9, _ and -, and starts with neither _, - nor pg_. Give one with --name.`,
+  );
+}
+
+export function defaultName(programPath: string): string {
+  return basename(programPath)
+    .replace(/\.[^.]*$/, '')
+    .replace(/[^\w-]+/g, '_')
+    .replace(/^([_-]|pg_|$)/, 'run$1')
+    .slice(0, LONGEST_NAME);
+}
+
+export function withoutPassword(url: string): string {
+  const parsed = new URL(url);
+  parsed.password = '';
+  for (const key of [...parsed.searchParams.keys()])
+    if (/password/i.test(key)) parsed.searchParams.delete(key);
+  return parsed.href;
+}
+
+/** For messages. */
+export function describeAddress({ url, name }: RunAddress): string {
+  const { host, pathname } = new URL(url);
+  return `the schema ${name} at postgres://${host}${pathname}`;
+}

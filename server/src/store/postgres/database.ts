@@ -1,0 +1,107 @@
+import { messageOf } from '../../model/errors.js';
+import { cannotWrite } from '../durable/refusals.js';
+import { LINES_AT_A_TIME, type Changes, type Database, type Rows, type RunRow } from '../durable/rows.js';
+import type { RunAddress } from './address.js';
+import { Connection } from './connection.js';
+import type { ShapeCatalogue } from './keys.js';
+import { ensureSchema } from './schema.js';
+import { readState, writeState } from './state.js';
+import { appendLines, writeChanges } from './write.js';
+
+/** For `klaim run`, which is the only writer while it lasts. */
+export async function openPostgres(address: RunAddress, catalogue: ShapeCatalogue): Promise<Database> {
+  const connection = new Connection(address, 'alone');
+  await ensureSchema(connection);
+  return databaseOn(connection, catalogue);
+}
+
+/** A whole run, as it stands while nothing else changes it. */
+export async function databaseOn(connection: Connection, catalogue: ShapeCatalogue): Promise<Database> {
+  const rows = <Row>(table: string, columns: string, order: string): Promise<Row[]> =>
+    connection.query<Row>(`SELECT ${columns} FROM klaim_${table} ORDER BY ${order}`);
+  return {
+    name: connection.description,
+    run: await readRun(connection),
+    load: async (): Promise<Rows> => ({
+      tuples: await rows('tuples', 'id, location, length, fields, exact', 'id'),
+      waiters: await rows('waiters', 'id, waiting', 'id'),
+      roots: await rows('roots', 'id, cause, process', 'id'),
+      journal: await rows('journal', 'root, step, entry', 'root, step'),
+      blobs: await rows('blobs', 'hash, content', 'hash'),
+    }),
+    write: (changes, run) =>
+      connection
+        .transaction(() => write(connection, changes, run, catalogue))
+        .catch((error: unknown) => {
+          throw cannotWrite(
+            connection.description,
+            messageOf(error).replace(`Cannot use ${connection.description}: `, '').replace(/\.$/, ''),
+          );
+        }),
+    linesAfter: (count) => linesAfter(connection, count),
+    close: () => connection.close(),
+  };
+}
+
+export async function linesAfter(connection: Connection, count: number): Promise<string[]> {
+  const rows = await connection.query<{ line: string }>(
+    'SELECT line FROM klaim_output WHERE number > $1 ORDER BY number LIMIT $2',
+    count,
+    LINES_AT_A_TIME,
+  );
+  return rows.map(({ line }) => JSON.parse(line) as string);
+}
+
+/** One sequence stands for all the counters, so that a run can move between one process and a cluster. */
+async function readRun(connection: Connection): Promise<RunRow | undefined> {
+  const state = await readState(connection);
+  if (!state.fingerprint) return undefined;
+  const { next } = await connection.one<{ next: number }>('SELECT last_value + 1 AS next FROM klaim_ids');
+  const counts = (state.counts ?? []).slice();
+  const onCluster = await connection.query<{ component: number; steps: number }>(
+    'SELECT component, sum(steps)::bigint AS steps FROM klaim_counts GROUP BY 1',
+  );
+  for (const { component, steps } of onCluster) {
+    const [emitted, acked, failed] = counts[component] ?? [0, 0, 0];
+    counts[component] = [emitted + steps, acked + steps, failed];
+  }
+  const {
+    fingerprint,
+    phase = 'main',
+    mainVariables,
+    error,
+    time = 0,
+    cursors = {},
+    linesPrinted = 0,
+    linesShown = 0,
+  } = state;
+  return {
+    fingerprint,
+    phase,
+    mainVariables,
+    error,
+    time,
+    cursors,
+    linesPrinted,
+    linesShown,
+    counts,
+    counters: { nextId: next, nextRootId: next, freshLocations: next },
+  };
+}
+
+async function write(
+  connection: Connection,
+  changes: Changes,
+  { counters, ...run }: RunRow,
+  catalogue: ShapeCatalogue,
+): Promise<void> {
+  await connection.query(
+    "SELECT setval('klaim_ids', greatest(last_value, $1)) FROM klaim_ids",
+    Math.max(...Object.values(counters)),
+  );
+  await writeChanges(connection, changes, catalogue);
+  await appendLines(connection, changes.lines);
+  // `run.counts` includes what a cluster has counted.
+  await connection.query('DELETE FROM klaim_counts');
+  await writeState(connection, { ...run, isSealed: undefined });
+}

@@ -1,0 +1,64 @@
+import { randomUUID } from 'node:crypto';
+import { checkFormat, notOurs } from '../durable/refusals.js';
+import { FORMAT_VERSION } from '../durable/rows.js';
+import { LOCKS, type Connection } from './connection.js';
+import { KEY_COLUMNS } from './keys.js';
+import { readState, writeState } from './state.js';
+
+/** PostgreSQL's text holds neither U+0000 nor half a surrogate pair, so the views show U+FFFD for them. */
+const readable = (column: string): string =>
+  String.raw`regexp_replace(${column}, '(?<!\\)((?:\\\\)*)\\u(0000|d[89a-f]..)', '\1\\ufffd', 'g')::jsonb`;
+
+const TABLES = ['run', 'tuples', 'waiters', 'roots', 'journal', 'blobs', 'output', 'counts', 'tasks'].map(
+  (table) => `klaim_${table}`,
+);
+
+const DEFINITIONS = `
+  CREATE SEQUENCE klaim_ids;
+  CREATE TABLE klaim_run (key text PRIMARY KEY, value text NOT NULL);
+  CREATE TABLE klaim_tuples (id bigint PRIMARY KEY, location text NOT NULL, length int NOT NULL, fields text NOT NULL, exact text,
+    ${KEY_COLUMNS.map((column) => `${column} bigint`).join()});
+  CREATE INDEX ON klaim_tuples (location, length, id);
+  ${KEY_COLUMNS.map((column) => `CREATE INDEX ON klaim_tuples (${column}, id) WHERE ${column} IS NOT NULL;`).join('\n')}
+  CREATE TABLE klaim_waiters (id bigint PRIMARY KEY, stripe int NOT NULL, key bigint NOT NULL, idle boolean NOT NULL,
+    background boolean NOT NULL, deadline float8, waiting text NOT NULL);
+  CREATE INDEX ON klaim_waiters (key, id);
+  CREATE INDEX ON klaim_waiters (idle, background, deadline) WHERE deadline IS NOT NULL;
+  CREATE TABLE klaim_roots (id bigint PRIMARY KEY, cause text NOT NULL, lane text NOT NULL, background boolean NOT NULL, process text NOT NULL);
+  CREATE INDEX ON klaim_roots (lane, id);
+  CREATE INDEX ON klaim_roots (background, cause);
+  CREATE TABLE klaim_journal (root bigint, step int, entry text NOT NULL, PRIMARY KEY (root, step));
+  CREATE TABLE klaim_blobs (hash text PRIMARY KEY, content text NOT NULL, touched bigint NOT NULL);
+  CREATE TABLE klaim_output (number bigint PRIMARY KEY, line text NOT NULL);
+  CREATE TABLE klaim_counts (task int, component int, steps bigint NOT NULL, PRIMARY KEY (task, component));
+  CREATE TABLE klaim_tasks (submission text, task int, PRIMARY KEY (submission, task));
+  CREATE VIEW tuples AS SELECT id, location, length, ${readable('fields')} AS fields FROM klaim_tuples;
+  CREATE VIEW printed AS SELECT number, ${readable('line')} #>> '{}' AS line FROM klaim_output;
+`;
+
+/** Throws if there is a schema of that name that is not ours, or is too new. */
+export async function hasSchema(connection: Connection): Promise<boolean> {
+  const { schema, run } = await connection.one<{ schema: boolean; run: boolean }>(
+    "SELECT to_regnamespace($1) IS NOT NULL AS schema, to_regclass($1 || '.klaim_run') IS NOT NULL AS run",
+    connection.schema,
+  );
+  if (!schema) return false;
+  if (!run) throw notOurs(connection.description);
+  checkFormat(connection.description, (await readState(connection)).format ?? 0);
+  return true;
+}
+
+export async function ensureSchema(connection: Connection): Promise<void> {
+  await connection.transaction(async () => {
+    await connection.query('SELECT pg_advisory_xact_lock($1, $2)', connection.lockSpace, LOCKS.creation);
+    if (await hasSchema(connection)) return;
+    await connection.query(`CREATE SCHEMA ${connection.schema}; ${DEFINITIONS}`);
+    await writeState(connection, { format: FORMAT_VERSION, runId: randomUUID(), linesPrinted: 0 });
+  });
+}
+
+/** Without CASCADE, so that nothing a user has added to the schema, or built on it, goes with it. */
+export async function dropSchema(connection: Connection): Promise<void> {
+  await connection.query(`BEGIN; SELECT pg_advisory_xact_lock(${connection.lockSpace}, ${LOCKS.gate});
+    DROP VIEW tuples, printed; DROP TABLE ${TABLES.join()}; DROP SEQUENCE klaim_ids; DROP SCHEMA ${connection.schema}; COMMIT`);
+}

@@ -1,0 +1,118 @@
+import { scramble } from '../../collections/random.js';
+import type { Process } from '../../model/process.js';
+import type { Changes } from '../durable/rows.js';
+import { keyOfPattern, keyOfTuple } from '../pattern.js';
+import type { Cause } from '../store.js';
+import type { Connection } from './connection.js';
+import { KEY_COLUMNS, keyHash, type ShapeCatalogue } from './keys.js';
+
+/** A lock for each location would outgrow PostgreSQL's shared memory, so tables share this many. */
+const STRIPES = 64;
+
+export function stripeOf(location: string, length: number): number {
+  let hash = length;
+  for (let index = 0; index < location.length; index++)
+    hash = Math.imul(hash, 31) + location.charCodeAt(index);
+  return (scramble(hash) >>> 0) % STRIPES;
+}
+
+/** Which spout emits a root: `calls`, `resume`, or the index of one of the program's own. */
+export function laneOf(cause: Cause, { at }: Process): string {
+  if (cause === 'call') return 'calls';
+  return ['main', 'input', 'tick', 'end'].includes(cause) ? String(at) : 'resume';
+}
+
+/** Within a transaction. The printed lines are left to `appendLines`. */
+export async function writeChanges(
+  connection: Connection,
+  { added, removed }: Changes,
+  catalogue: ShapeCatalogue,
+): Promise<void> {
+  const remove = async (table: string, column: string, keys: readonly unknown[]): Promise<void> => {
+    if (keys.length > 0) await connection.query(`DELETE FROM klaim_${table} WHERE ${column} = ANY($1)`, keys);
+  };
+  const insert = async (
+    table: string,
+    types: readonly string[],
+    rows: readonly (readonly unknown[])[],
+  ): Promise<void> => {
+    if (rows.length === 0) return;
+    const arrays = types.map((type, column) => `$${column + 1}::${type}[]`).join();
+    await connection.query(
+      `INSERT INTO klaim_${table} SELECT * FROM unnest(${arrays})`,
+      ...types.map((_, column) => rows.map((row) => row[column] ?? null)),
+    );
+  };
+
+  await remove('tuples', 'id', removed.tuples);
+  await remove('waiters', 'id', removed.waiters);
+  await remove('roots', 'id', removed.roots);
+  await remove('journal', 'root', removed.roots);
+
+  const tuples = added.tuples.map(({ id, location, length, fields, exact, tuple }) => {
+    const shapes = catalogue(location, length).keyed.slice(0, KEY_COLUMNS.length);
+    return [
+      id,
+      location,
+      length,
+      fields,
+      exact,
+      ...shapes.map((shape) => keyHash(location, shape, keyOfTuple(tuple, shape))),
+    ];
+  });
+  const keyTypes = KEY_COLUMNS.slice(
+    0,
+    tuples.reduce((most, row) => Math.max(most, row.length - 5), 0),
+  ).map(() => 'bigint');
+  await insert('tuples', ['bigint', 'text', 'int', 'text', 'text', ...keyTypes], tuples);
+
+  const waiters = added.waiters.map(({ id, waiting, waiter: { pattern, idle, process, deadline } }) => {
+    const { location, shape } = pattern;
+    const key = keyHash(location.name, shape, keyOfPattern(pattern));
+    return [
+      id,
+      stripeOf(location.name, shape.length),
+      key,
+      idle,
+      process.identity.background,
+      deadline < Infinity ? deadline : null,
+      waiting,
+    ];
+  });
+  await insert('waiters', ['bigint', 'int', 'bigint', 'boolean', 'boolean', 'float8', 'text'], waiters);
+
+  const roots = added.roots.map(({ id, cause, process, root }) => [
+    id,
+    cause,
+    laneOf(cause, root.process),
+    root.process.identity.background,
+    process,
+  ]);
+  await insert('roots', ['bigint', 'text', 'text', 'boolean', 'text'], roots);
+  await insert(
+    'journal',
+    ['bigint', 'int', 'text'],
+    added.journal.map(({ root, step, entry }) => [root, step, entry]),
+  );
+
+  if (added.blobs.length > 0) {
+    await connection.query(
+      `INSERT INTO klaim_blobs SELECT hash, content, (SELECT nextval('klaim_ids')) FROM unnest($1::text[], $2::text[]) AS blob (hash, content)
+       ORDER BY hash ON CONFLICT (hash) DO UPDATE SET touched = excluded.touched`,
+      added.blobs.map(({ hash }) => hash),
+      added.blobs.map(({ content }) => content),
+    );
+  }
+  await remove('blobs', 'hash', removed.blobs);
+}
+
+/** The count's row stays locked until the commit, so lines become visible in the order of their numbers. */
+export async function appendLines(connection: Connection, lines: readonly string[]): Promise<void> {
+  if (lines.length === 0) return;
+  await connection.query(
+    `WITH counted AS (UPDATE klaim_run SET value = (value::bigint + $1)::text WHERE key = 'linesPrinted' RETURNING value::bigint - $1 AS before)
+     INSERT INTO klaim_output SELECT before + position, line FROM counted, unnest($2::text[]) WITH ORDINALITY AS printed (line, position)`,
+    lines.length,
+    lines.map((line) => JSON.stringify(line)),
+  );
+}
