@@ -17,6 +17,11 @@ const DEFAULT_FRAME_LIMIT = 1024 * 1024;
 /** The first byte of a SASL refusal (BAD, ERROR) or a TLS alert. A frame that began so would be over 48 MB. */
 const SECURE_GREETINGS = [3, 4, 21];
 
+/** SASL's START with no mechanism. A Nimbus that wants SASL refuses this aloud, but drops a plain call in silence. */
+const SASL_START = Buffer.from([1, 0, 0, 0, 0]);
+const SASL_PATIENCE_MS = 2000;
+
+const CLOSED = 'it closed the connection';
 const NOT_THRIFT = 'what answers there is not a Nimbus';
 const SOCKET_PROBLEMS = new Map([
   ['ECONNREFUSED', 'nothing listens there'],
@@ -24,8 +29,8 @@ const SOCKET_PROBLEMS = new Map([
   ['EAI_AGAIN', 'its name cannot be looked up'],
   ['EHOSTUNREACH', 'there is no route to it'],
   ['ENETUNREACH', 'there is no route to it'],
-  ['ECONNRESET', 'it closed the connection'],
-  ['EPIPE', 'it closed the connection'],
+  ['ECONNRESET', CLOSED],
+  ['EPIPE', CLOSED],
 ]);
 
 export function addressOf({ host, port }: Endpoint): string {
@@ -52,7 +57,7 @@ export class NimbusConnection {
       .on('error', (error: NodeJS.ErrnoException) =>
         this.breakWith(this.unreachable(SOCKET_PROBLEMS.get(error.code ?? '') ?? messageOf(error))),
       )
-      .on('close', () => this.breakWith(this.unreachable('it closed the connection')));
+      .on('close', () => this.breakWith(this.unreachable(CLOSED)));
   }
 
   /** Gives the reply: field 0 is the result, and the others are the exceptions that the method declares. */
@@ -68,6 +73,9 @@ export class NimbusConnection {
       if (type === Thrift.MessageType.EXCEPTION)
         throw this.unreachable(`it is not ready, or failed (${String(reply[1])}); its log says more`);
       return reply;
+    } catch (error) {
+      const wasDropped = this.socket.bytesRead === 0 && messageOf(error).includes(CLOSED);
+      throw wasDropped && (await answersSasl(this.endpoint)) ? this.wantsAuthentication() : error;
     } finally {
       clearTimeout(deadline);
     }
@@ -87,10 +95,15 @@ export class NimbusConnection {
   }
 
   private checkGreeting(firstByte: number): void {
-    if (SECURE_GREETINGS.includes(firstByte)) {
-      const message = `Nimbus at ${addressOf(this.endpoint)} wants authentication (SASL or TLS), which is not supported.`;
-      this.breakWith(new NimbusError('authentication', message));
-    } else if (firstByte !== 0) this.breakWith(this.unreachable(NOT_THRIFT));
+    if (SECURE_GREETINGS.includes(firstByte)) this.breakWith(this.wantsAuthentication());
+    else if (firstByte !== 0) this.breakWith(this.unreachable(NOT_THRIFT));
+  }
+
+  private wantsAuthentication(): NimbusError {
+    return new NimbusError(
+      'authentication',
+      `Nimbus at ${addressOf(this.endpoint)} wants authentication, which is not supported.`,
+    );
   }
 
   private unreachable(reason: string): NimbusError {
@@ -103,6 +116,15 @@ export class NimbusConnection {
       `The topology is too large for Nimbus at ${addressOf(this.endpoint)}. Raise its nimbus.thrift.max_buffer_size.`,
     );
   }
+}
+
+function answersSasl(endpoint: Endpoint): Promise<boolean> {
+  const socket = connect({ ...endpoint, timeout: SASL_PATIENCE_MS });
+  socket.write(SASL_START);
+  return new Promise<boolean>((resolve) => {
+    socket.once('data', (greeting: Buffer) => resolve(SECURE_GREETINGS.includes(greeting.readUInt8(0))));
+    for (const event of ['error', 'close', 'timeout']) socket.on(event, () => resolve(false));
+  }).finally(() => socket.destroy());
 }
 
 function frameOf(method: string, parameters: Fields): Buffer {
