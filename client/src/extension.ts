@@ -8,6 +8,7 @@ import { LanguageServer } from './language-server.js';
 import { registerFreshText } from './launch/fresh-text.js';
 import { registerLaunchResolver } from './launch/launch-resolver.js';
 import { Questions } from './launch/questions.js';
+import { registerRunOnStorm } from './storm/run-on-storm.js';
 import { registerTopologyView } from './topology/topology-view.js';
 
 let server: LanguageServer | undefined;
@@ -15,11 +16,13 @@ let server: LanguageServer | undefined;
 export async function activate(context: ExtensionContext): Promise<void> {
   const klaimScript = context.asAbsolutePath('dist/klaim.cjs');
   server = new LanguageServer(klaimScript);
+  const questions = new Questions(context.workspaceState);
   context.subscriptions.push(
     registerCommands(),
     registerCodeLenses(),
     registerDebugAdapter(klaimScript),
-    registerLaunchResolver(server, new Questions(context.workspaceState)),
+    registerLaunchResolver(server, questions),
+    registerRunOnStorm(klaimScript, server, questions),
     registerFreshText(),
     registerFailTuple(),
     registerTopologyView(server, context.extensionUri),

@@ -1,17 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { describe, test } from 'vitest';
 import { klaim } from '../support/command.js';
-import { CASES, programsIn, scratch } from '../support/files.js';
-import { expectResult } from './expectations.js';
-
-const cases = programsIn(CASES).map((program) => ({
-  ...program,
-  expected: JSON.parse(readFileSync(program.path.replace(/klaim$/, 'expect.json'), 'utf8')),
-}));
-
-// A case that injects its own faults counts deliveries, which further options would change.
-const runs = cases.filter(({ expected }) => !expected.command && !expected.args?.includes('--fail'));
+import { scratch } from '../support/files.js';
+import { cases, expectResult, runs } from './expectations.js';
 
 describe.concurrent.for([
   ['with default options', cases, []],

@@ -1,3 +1,14 @@
+import { readFileSync } from 'node:fs';
+import { CASES, programsIn } from '../support/files.js';
+
+export const cases = programsIn(CASES).map((program) => ({
+  ...program,
+  expected: JSON.parse(readFileSync(program.path.replace(/klaim$/, 'expect.json'), 'utf8')),
+}));
+
+// A case that injects its own faults counts deliveries, which further options would change.
+export const runs = cases.filter(({ expected }) => !expected.command && !expected.args?.includes('--fail'));
+
 const sortedKeys = (_, value) =>
   value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value;
 const bag = (items) => items?.map((item) => JSON.stringify(item, sortedKeys)).sort();

@@ -48,9 +48,7 @@ function stateOf({ controller: { run, view, debuggee } }) {
   const spaces = [...run.store.occupied().keys()]
     .sort()
     .map((name) => run.store.tuplesAt(name).map(({ id, fields }) => [name, id, fields]));
-  const roots = run.store
-    .roots()
-    .map(({ id, cause, journal }) => [id, cause, journal]);
+  const roots = run.store.roots().map(({ id, cause, journal }) => [id, cause, journal]);
   const { components } = runStateOf(debuggee);
   const counts = components.map(({ acked, failed, ready, waiting }) => [acked, failed, ready, waiting]);
   return JSON.stringify(

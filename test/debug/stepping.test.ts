@@ -34,6 +34,17 @@ test('an injected failure sends execution back to the spout', async () => {
   expect(seen).toEqual(['2/1', '3/1', '4/1', '2/2', '3/2', '4/2']);
 });
 
+test('a late question about an earlier stop gets an empty answer', async () => {
+  const session = await debugging(STORM);
+  const [[{ id: frameId }], spaces] = [await session.frames(), await session.scope('Spaces')];
+  await session.go('next');
+  await session.values('Spaces');
+  expect([await session.request('scopes', { frameId }), await session.children(spaces)]).toEqual([
+    { scopes: [] },
+    [],
+  ]);
+});
+
 describe('calls', () => {
   const CALLS = 'proc Twice(n) {\n  m = n * 2\n  return m\n}\na = Twice(1)\nb = Twice(a)\nprint(b)';
 

@@ -186,11 +186,7 @@ export class Client {
     const { connection } = this.run;
     const { submission, tasks } = this.deployment as Deployment;
     try {
-      for (
-        const deadline = performance.now() + STARTUP_MS;
-        !this.isInterrupted;
-        await this.wakeup.sleep(4 * POLL_MS)
-      ) {
+      for (const deadline = performance.now() + STARTUP_MS; ; await this.wakeup.sleep(4 * POLL_MS)) {
         const { count } = await patiently(() =>
           connection.one<{ count: number }>(
             'SELECT count(*) FROM klaim_tasks WHERE submission = $1',
@@ -198,6 +194,7 @@ export class Client {
           ),
         );
         if (count >= tasks || hasStopped(await patiently(() => readState(connection)))) return true;
+        if (this.isInterrupted) break;
         const trouble = startupTrouble((await nimbus.topology(address.name))?.errors ?? []);
         if (trouble) throw new UsageError(trouble);
         if (performance.now() > deadline)

@@ -64,16 +64,14 @@ export class RootLanes {
     const taken = new Map(lanes.map(([name]): [string, WireTurn[]] => [name, []]));
     for (const { id, lane, process } of rows) {
       this.lanes.get(lane)?.inFlight.add(id);
-      taken
-        .get(lane)
-        ?.push({
-          root: id,
-          attempt: 1 + (this.failures.get(id) ?? 0),
-          step: 0,
-          limit: ROOT_BUDGET,
-          at: -1,
-          process,
-        });
+      taken.get(lane)?.push({
+        root: id,
+        attempt: 1 + (this.failures.get(id) ?? 0),
+        step: 0,
+        limit: ROOT_BUDGET,
+        at: -1,
+        process,
+      });
     }
     return taken;
   }

@@ -31,7 +31,8 @@ export class Controller {
   private readonly reporter: Reporter;
   private readonly history = new History();
   private readonly threadIds = new ThreadIds();
-  private stopped: StopView | undefined;
+  /** Undefined while the program runs. */
+  stopped: StopView | undefined;
   /** Changes whenever the run is halted, which ends the loop that was driving it. */
   private leg = 0;
   private committing: Promise<boolean> = Promise.resolve(false);

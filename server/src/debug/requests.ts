@@ -167,8 +167,9 @@ export class Requests {
     return { threads: this.#controller?.threads() ?? [] };
   }
 
+  // The editor may still be asking about one stop when the user has stepped on. It then gets an empty answer.
   stackTrace({ threadId, startFrame = 0, levels }: Dap.StackTraceArguments): Body<Dap.StackTraceResponse> {
-    const thread = this.#launched.thread(threadId);
+    const thread = this.#launched.stopped && this.#launched.thread(threadId);
     const source = sourceAt(this.#breakpoints.pathInEditor ?? '');
     return thread
       ? this.#launched.view.stackTrace(thread, source, startFrame, levels || Infinity)
@@ -176,11 +177,12 @@ export class Requests {
   }
 
   scopes({ frameId }: Dap.ScopesArguments): Body<Dap.ScopesResponse> {
-    return { scopes: this.#launched.view.scopes(frameId) };
+    const { stopped } = this.#launched;
+    return { scopes: stopped?.knowsFrame(frameId) ? stopped.scopes(frameId) : [] };
   }
 
   variables(args: Dap.VariablesArguments): Body<Dap.VariablesResponse> {
-    return { variables: this.#launched.view.variables.children(args) };
+    return { variables: this.#launched.stopped?.variables.children(args) ?? [] };
   }
 
   continue(): Body<Dap.ContinueResponse> {

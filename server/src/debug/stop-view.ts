@@ -1,4 +1,3 @@
-import { Handles } from '@vscode/debugadapter';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { UsageError } from '../model/errors.js';
 import type { Process } from '../model/process.js';
@@ -6,6 +5,7 @@ import { Location } from '../model/values.js';
 import { frameName } from '../runtime/descriptions.js';
 import { locationNames } from '../runtime/result.js';
 import type { Run } from '../runtime/run.js';
+import { References } from './references.js';
 import type { Stop } from './stop.js';
 import { stormVariables } from './storm-scope.js';
 import { allThreads, depthOf, type Thread } from './threads.js';
@@ -22,7 +22,7 @@ export class StopView {
   readonly variables: VariableTree;
   /** By process id. */
   threads: ReadonlyMap<number, Thread>;
-  private readonly frames = new Handles<{ readonly thread: Thread; readonly level: number }>();
+  private readonly frames = new References<{ readonly thread: Thread; readonly level: number }>();
   /** The frame of each `Variables` scope, by its reference. */
   private readonly hashmapScopes = new Map<number, number>();
 
@@ -52,6 +52,10 @@ export class StopView {
     const frame = thread && framesOf(this.present(thread), level + 1)[level];
     if (!frame) throw new UsageError('There is no such frame now.');
     return frame;
+  }
+
+  knowsFrame(id: number): boolean {
+    return this.frames.get(id) !== undefined;
   }
 
   /** The frame whose hashmap a reference shows, if it shows one. */

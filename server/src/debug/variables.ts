@@ -1,9 +1,9 @@
-import { Handles } from '@vscode/debugadapter';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { counted } from '../model/prose.js';
 import { preview, previewTuple } from '../model/value-text.js';
 import { List, Location, RecordValue, typeOf, type Tuple, type Value } from '../model/values.js';
 import type { Store, StoredTuple } from '../store/store.js';
+import { References } from './references.js';
 
 export type Variable = DebugProtocol.Variable;
 
@@ -22,7 +22,7 @@ const LARGEST_PAGE = 1000;
 
 /** The trees of the Variables view. Its references last until the program moves. */
 export class VariableTree {
-  private readonly containers = new Handles<() => Container>();
+  private readonly containers = new References<() => Container>();
   private readonly tuples = new Map<string, StoredTuple[]>();
 
   constructor(private readonly store: Store) {}
@@ -32,7 +32,7 @@ export class VariableTree {
   }
 
   children({ variablesReference, filter, start = 0, count }: DebugProtocol.VariablesArguments): Variable[] {
-    const container = (this.containers.get(variablesReference) as (() => Container) | undefined)?.();
+    const container = this.containers.get(variablesReference)?.();
     if (!container || (filter && (filter === 'indexed') !== container.size > PAGED_FROM)) return [];
     const wanted = Math.min(count || Infinity, container.size - start);
     const page = Array.from({ length: Math.min(wanted, LARGEST_PAGE) }, (_, offset) =>

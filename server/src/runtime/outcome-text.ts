@@ -20,16 +20,20 @@ const CALLERS_SHOWN = 5;
 export function deadlockText(program: Program, store: Store, path: string): string {
   const waiters = blockedWaiters(store);
   const spaces = new Map<string, Tuple[]>();
-  const lines = waiters.slice(0, WAITERS_SHOWN).flatMap((waiter) => {
+  const entries = waiters.slice(0, WAITERS_SHOWN).map((waiter) => {
     const { process, pattern } = waiter;
     const tuples = spaces.get(pattern.location.name) ?? fieldsAt(store, pattern);
     spaces.set(pattern.location.name, tuples);
     const { line } = program.component(process.at).span;
-    return [
-      `  ${path}:${line}: ${processName(program, process)} waits for ${waitingText(program, waiter)}`,
-      `    ${holdingsText(tuples, pattern)}`,
-    ];
+    return {
+      who: `  ${path}:${line}: ${processName(program, process)} waits for ${waitingText(program, waiter)}`,
+      held: `    ${holdingsText(tuples, pattern)}`,
+    };
   });
+  // What holds for several in a row is said once, below the last.
+  const lines = entries.flatMap(({ who, held }, position) =>
+    held === entries[position + 1]?.held ? [who] : [who, held],
+  );
   if (waiters.length > WAITERS_SHOWN)
     lines.push(`  and ${counted(waiters.length - WAITERS_SHOWN, 'more process', 'more processes')}`);
   return [

@@ -1,0 +1,83 @@
+import { dirname } from 'node:path';
+import {
+  commands,
+  ConfigurationTarget,
+  Uri,
+  window,
+  workspace,
+  type Disposable,
+  type TextDocument,
+} from 'vscode';
+import type { LanguageServer } from '../language-server.js';
+import type { Questions } from '../launch/questions.js';
+import { showFirstError } from '../launch/show-first-error.js';
+import { programName, requireCurrentProgram } from '../programs.js';
+import { requireTrust } from '../trust.js';
+import { CommandTerminal } from './command-terminal.js';
+
+const QUESTIONS = {
+  nimbus: { title: 'Nimbus of the Storm cluster', placeHolder: 'HOST or HOST:PORT' },
+  database: {
+    title: 'PostgreSQL database for the run',
+    placeHolder: 'postgres://user@host/database',
+    prompt: 'This goes into your settings, so leave the password to PGPASSWORD or ~/.pgpass.',
+    validateInput: (url: string) =>
+      /\/\/[^/]*:[^/]*@|password=/.test(url) ? 'Leave out the password.' : undefined,
+  },
+};
+
+/** "Run on Storm" is `klaim submit` in a terminal. */
+export function registerRunOnStorm(
+  klaimScript: string,
+  server: LanguageServer,
+  questions: Questions,
+): Disposable {
+  return commands.registerCommand('klaim.runOnStorm', async (target: unknown) => {
+    const document = requireTrust() ? await savedProgram(target) : undefined;
+    if (!document) return;
+    const { uri } = document;
+    const needs = await server.needs(document);
+    if (needs.firstError) return showFirstError(document, needs.firstError.line);
+
+    const cwd = dirname(uri.fsPath);
+    const nimbus = await setting('nimbus', uri);
+    const database = nimbus && (await setting('database', uri));
+    const answers = database ? await questions.askForMissing(uri, needs, { cwd }) : undefined;
+    if (!answers) return;
+    const options = [
+      `--nimbus=${nimbus}`,
+      `--db=${database}`,
+      `--workers=${workspace.getConfiguration('klaim.storm', uri).get<number>('workers')}`,
+      ...Object.entries(answers.set ?? {}).map(([name, value]) => `--set=${name}=${String(value)}`),
+      ...[answers.input ?? []].flat().map((input) => `--input=${input}`),
+    ];
+    const name = programName(uri);
+    const pty = new CommandTerminal(
+      [klaimScript, 'submit', ...options, '--', name],
+      cwd,
+      `Running ${name} on ${nimbus}. Ctrl+C leaves it running.`,
+    );
+    window.createTerminal({ name: `Storm: ${name}`, pty }).show();
+  });
+}
+
+async function savedProgram(target: unknown): Promise<TextDocument | undefined> {
+  const uri = target instanceof Uri ? target : requireCurrentProgram();
+  if (!uri) return undefined;
+  if (uri.scheme !== 'file') {
+    void window.showErrorMessage('Save the program as a file first. Its name becomes the name of the run.');
+    return undefined;
+  }
+  const document = await workspace.openTextDocument(uri);
+  return !document.isDirty || (await document.save()) ? document : undefined;
+}
+
+/** Asked for once, and kept in the user's settings. */
+async function setting(key: keyof typeof QUESTIONS, program: Uri): Promise<string | undefined> {
+  const settings = workspace.getConfiguration('klaim.storm', program);
+  const known = settings.get<string>(key);
+  if (known) return known;
+  const answer = await window.showInputBox({ ...QUESTIONS[key], ignoreFocusOut: true });
+  if (answer) await settings.update(key, answer, ConfigurationTarget.Global);
+  return answer;
+}

@@ -1,0 +1,44 @@
+import { randomBytes } from 'node:crypto';
+import pg from 'pg';
+import { onTestFinished, vi } from 'vitest';
+import { Nimbus } from '../../server/src/storm/nimbus.js';
+import { klaim, start } from '../support/command.js';
+import { scratch } from '../support/files.js';
+import { NIMBUS, POSTGRES } from './cluster.js';
+
+export const newName = () => `test_${randomBytes(4).toString('hex')}`;
+
+/** Rows as arrays, read as any user could. */
+export async function sql(text, values) {
+  const client = new pg.Client(POSTGRES);
+  await client.connect();
+  try {
+    return (await client.query({ text, values, rowMode: 'array' })).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+export const isAlive = async (name) => (await new Nimbus(NIMBUS).topology(name)) !== undefined;
+
+export const eventually = (isThere) => vi.waitUntil(isThere, { timeout: 120_000, interval: 100 });
+
+/** A folder with `a.klaim` and a name for its run. Whatever of it is still going when the test ends is stopped. */
+export function project(files) {
+  const [cwd, name] = [scratch(files), newName()];
+  const stored = ['a.klaim', '--db', POSTGRES, '--name', name];
+  const submission = (options) => ['submit', ...stored, '--nimbus', NIMBUS, '--workers', '2', ...options];
+  onTestFinished(() => new Nimbus(NIMBUS).kill(name));
+  return {
+    cwd,
+    name,
+    run: (options = [], stdin = '') => klaim(['run', ...stored, ...options], { cwd, stdin }),
+    submit: (options = [], stdin = '') => klaim(submission(options), { cwd, stdin }),
+    kill: (...options) => klaim(['kill', name, '--nimbus', NIMBUS, ...options]),
+    begin: (...options) => {
+      const running = start(submission(options), { cwd });
+      onTestFinished(() => void running.child.kill('SIGKILL'));
+      return running;
+    },
+  };
+}

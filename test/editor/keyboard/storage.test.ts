@@ -1,0 +1,28 @@
+import { test } from 'vitest';
+import { openWorkbench } from '../driver/workbench.js';
+
+test('Run on Storm asks for what it lacks, and shows what the command says', async () => {
+  const editor = await openWorkbench({ files: { 'job.klaim': 'out(x)@self\n' } });
+  await editor.openProgram('job.klaim');
+  await editor.runCommand('sKLAIM: Run on Storm');
+  // Nothing listens on this port.
+  await editor.answer('Nimbus of the Storm cluster', '127.0.0.1:1');
+  await editor.answer('PostgreSQL database for the run', 'postgres://klaim@127.0.0.1:1/none');
+  await editor.answer('Value of x', '${x} "quoted"');
+  await editor.see('.xterm-rows', 'Cannot use the schema job at postgres://127.0.0.1:1/none');
+  await editor.see('.xterm-rows', 'ended with status 2');
+});
+
+test('the installed extension keeps a run in SQLite', async () => {
+  const launch = { type: 'klaim', request: 'launch', name: 'Stored', program: '${file}', db: 'run.db' };
+  const files = {
+    'job.klaim': 'print("stored", 6 * 7)\n',
+    '.vscode/launch.json': JSON.stringify({ configurations: [launch] }),
+  };
+  const editor = await openWorkbench({ files });
+  await editor.openProgram('job.klaim');
+  await editor.press('F5');
+  await editor.see('.repl .monaco-list-row', 'stored 42');
+  await editor.runCommand('View: Show Explorer');
+  await editor.see('.explorer-folders-view .monaco-list-row', 'run.db');
+});
