@@ -59,7 +59,7 @@ async function remove() {
 afterEach(remove);
 
 test('a topology of Node tasks carries awkward values between two workers, outlives Nimbus, and is killed', async () => {
-  expect(await nimbus.slots()).toEqual({ total: 2, free: 2 });
+  await eventually(async () => expect(await nimbus.slots()).toEqual({ total: 2, free: 2 }));
   await submit();
   await expect(submit()).rejects.toMatchObject({ kind: 'name-taken' });
 

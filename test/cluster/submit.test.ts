@@ -18,7 +18,7 @@ test.for([
   ['language/error-in-a-proc.klaim'],
   ['language/service-recovers.klaim'],
   ['programs/order-payment-join.klaim'],
-])('%s %s', async ([name, ...options]) => {
+])('%j', async ([name, ...options]) => {
   const { path, expected } = runs.find((each) => each.name === name);
   const run = newName();
   const cluster = [

@@ -25,7 +25,8 @@ export const BAG_OF_TASKS = {
         for n in range(0, width) { out("task", round + n)@bag }
         for _ in range(0, width) { in("done", !square)@bag total = total + square }
         print(round, total)
-      }`,
+      }
+      square = null`,
   },
   options: [],
 };

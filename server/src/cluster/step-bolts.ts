@@ -37,8 +37,7 @@ export function serveSteps({ job, shell, run }: TaskContext, component?: number)
 
 export function serveReturns({ shell }: TaskContext): void {
   shell.serveBolt((tuple) => {
-    for (const { at } of unpack(tuple.values[0]))
-      tuple.emit(streamTo(at), tuple.values as (string | number)[]);
+    for (const { at } of unpack(tuple.values[0])) tuple.emit(streamTo(at), tuple.values);
     tuple.ack();
   });
 }

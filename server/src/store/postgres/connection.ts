@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
 import pg from 'pg';
 import { messageOf, UsageError } from '../../model/errors.js';
 import { inUse } from '../durable/refusals.js';
@@ -11,6 +12,8 @@ export class DatabaseError extends UsageError {}
 export const LOCKS = { run: 0, creation: 1, gate: 2, phases: 3, input: 4, firstStripe: 100 } as const;
 
 const CONNECT_TIMEOUT_MS = 10_000;
+/** The workers of a run that has just ended take a moment to go. */
+const LOCK_PATIENCE_MS = 5_000;
 
 const types = new pg.TypeOverrides();
 types.setTypeParser(pg.types.builtins.INT8, Number);
@@ -94,17 +97,24 @@ export class Connection {
       // Tables swing between empty and full faster than their statistics, which would often pick a scan.
       await client.query(`SET search_path TO ${this.schema}; SET enable_seqscan TO off; SET enable_bitmapscan TO off; SET jit TO off;
         SET default_transaction_isolation TO 'read committed'; SET tcp_keepalives_idle TO 30`);
-      const lock = `pg_try_advisory_lock${this.sharing === 'shared' ? '_shared' : ''}`;
-      const { rows } = await client.query<{ held: boolean }>(`SELECT ${lock}($1, $2) AS held`, [
-        this.lockSpace,
-        LOCKS.run,
-      ]);
-      if (!rows[0]?.held) throw inUse(this.description);
+      await this.claim(client);
       return client;
     } catch (error) {
       void client.end().catch(() => undefined);
       throw error;
     }
+  }
+
+  private async claim(client: pg.Client): Promise<void> {
+    const lock = `pg_try_advisory_lock${this.sharing === 'shared' ? '_shared' : ''}`;
+    for (const end = Date.now() + LOCK_PATIENCE_MS; Date.now() < end; await setTimeout(100)) {
+      const { rows } = await client.query<{ held: boolean }>(`SELECT ${lock}($1, $2) AS held`, [
+        this.lockSpace,
+        LOCKS.run,
+      ]);
+      if (rows[0]?.held) return;
+    }
+    throw inUse(this.description);
   }
 }
 
