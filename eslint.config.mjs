@@ -15,8 +15,10 @@ const MAY_IMPORT = {
   storm: ['model'],
   runtime: ['model', 'collections', 'engine', 'store'],
   debug: ['model', 'collections', 'language', 'compiler', 'engine', 'store', 'runtime'],
+  verify: ['model', 'collections', 'store', 'runtime'],
   cluster: ['model', 'collections', 'engine', 'store', 'storm', 'runtime'],
   cli: [
+    'verify',
     'cluster',
     'storm',
     'model',

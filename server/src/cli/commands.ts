@@ -3,7 +3,8 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { LIMITS } from '../model/limits.js';
 import { INPUT_FORMATS } from '../runtime/input/open-sources.js';
 import { DELIVERIES } from '../runtime/stepper.js';
-import type { KillOptions, RunCommandOptions, SubmitOptions } from './run-options.js';
+import { DEFAULT_MAX_STATES } from '../verify/limits.js';
+import type { KillOptions, RunCommandOptions, SubmitOptions, VerifyCommandOptions } from './run-options.js';
 import type { Results } from './terminal.js';
 import type { TopologyOptions } from './topology-command.js';
 
@@ -25,6 +26,11 @@ Examples:
   klaim run examples/city-means.klaim --input big.csv --db run.db
   tail -f app.log | klaim run count.klaim --input -`;
 
+const VERIFY_EXAMPLES = `
+Examples:
+  klaim verify examples/philosophers-deadlock.klaim --schedule stuck.json
+  klaim run examples/philosophers-deadlock.klaim --schedule stuck.json --trace`;
+
 const SUBMIT_NOTES = `
 The same command attaches to a run that is going, resumes one that was stopped, and shows the
 result of one that has finished. A password in --db stays on this machine; the workers find
@@ -34,7 +40,7 @@ theirs in PGPASSWORD or ~/.pgpass.`;
 export function defineCommands(perform: Performer): Command {
   const klaim = new Command('klaim')
     .description(
-      'Check, run and debug sKLAIM programs: processes that meet in tuple spaces, translated to Storm topologies.',
+      'Check, run, debug and verify sKLAIM programs: processes that meet in tuple spaces, translated to Storm topologies.',
     )
     .version(manifest.version)
     .showHelpAfterError("Add '--help' for the usage.")
@@ -59,17 +65,31 @@ export function defineCommands(perform: Performer): Command {
     )
     .addOption(parallelismOption())
     .option('--max-steps <n>', 'stop after this many steps', wholeNumber(1))
-
     .option('--fail <i[:n]>', 'fail the first n deliveries (default 1) to component i; repeatable', collect)
     .option('--chaos <share>', 'make the first attempt at this share of the steps fail or vanish', share)
     .option(
       '--db <file|url>',
       'keep the run in an SQLite file or at postgres://…, and resume it if it is there',
     )
-
+    .addOption(
+      new Option('--schedule <file>', "follow a counterexample that 'klaim verify' wrote").conflicts([
+        'seed',
+        'db',
+        'fail',
+        'chaos',
+      ]),
+    )
     .addHelpText('after', `${RUN_EXAMPLES}\n${EXIT_STATUSES}`)
     .action((file: string, options: RunCommandOptions) =>
       perform(async (results) => (await import('./run-command.js')).runCommand(file, options, results)),
+    );
+
+  withProgramOptions(klaim.command('verify').description('search every schedule for a deadlock or an error'))
+    .option('--max-states <n>', 'give up after this many states', wholeNumber(1), DEFAULT_MAX_STATES)
+    .option('--schedule <file>', "write a counterexample there, for 'klaim run --schedule'")
+    .addHelpText('after', `${VERIFY_EXAMPLES}\n${EXIT_STATUSES}`)
+    .action((file: string, options: VerifyCommandOptions) =>
+      perform(async (results) => (await import('./verify-command.js')).verifyCommand(file, options, results)),
     );
 
   withLaunchOptions(
@@ -139,7 +159,7 @@ export function defineCommands(perform: Performer): Command {
   return klaim;
 }
 
-function withLaunchOptions(command: Command): Command {
+function withProgramOptions(command: Command): Command {
   return command
     .argument('<file>')
     .option('--set <name=value>', "give a param or the spout's input a value; repeatable", collect)
@@ -153,7 +173,11 @@ function withLaunchOptions(command: Command): Command {
         INPUT_FORMATS,
       ),
     )
-    .option('--json', 'write the result as one JSON object')
+    .option('--json', 'write the result as one JSON object');
+}
+
+function withLaunchOptions(command: Command): Command {
+  return withProgramOptions(command)
     .option('--state', 'show the final variables and spaces, even if the program printed something')
     .addOption(
       new Option('--delivery <mode>', 'whether a replayed step has its effect again')

@@ -12,11 +12,13 @@ import { outcomeMessage, runErrorMessage } from './run-messages.js';
 import type { LaunchOptions } from './run-options.js';
 import { tell, type Results } from './terminal.js';
 
-/** How `run` and `submit` begin and end, so that both show the same. */
+/** How the commands that execute a program begin and end, so that all show the same. */
 export class Presentation {
   constructor(
     private readonly options: LaunchOptions,
     private readonly results: Results,
+    private readonly refusalJson = (line: number, message: string): Iterable<string> =>
+      resultJson(refusedReport(line, message), []),
   ) {}
 
   /** Runs `execute` on the translated program. An error before any process runs is shown as the result. */
@@ -52,7 +54,7 @@ export class Presentation {
   }
 
   private async refuse(line: number, message: string): Promise<number> {
-    if (this.options.json) await this.results.write(resultJson(refusedReport(line, message), []));
+    if (this.options.json) await this.results.write(this.refusalJson(line, message));
     return EXIT.failed;
   }
 }

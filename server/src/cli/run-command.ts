@@ -1,7 +1,8 @@
-import { messageOf } from '../model/errors.js';
 import { parseFailure } from '../runtime/faults.js';
 import { Run } from '../runtime/run.js';
+import { readSchedule } from '../runtime/schedule-file.js';
 import { loadProgram } from '../runtime/set-up.js';
+import { onModuleTrouble } from './module-trouble.js';
 import { Presentation } from './presentation.js';
 import { Printer } from './printer.js';
 import { InputProgress } from './progress.js';
@@ -17,9 +18,11 @@ export function runCommand(path: string, options: RunCommandOptions, results: Re
     const run = new Run(program, resources, {
       ...options,
       failures,
+      schedule: options.schedule === undefined ? undefined : readSchedule(options.schedule, program),
       onStep: options.trace ? tracer(program, tell) : undefined,
     });
-    stopOnTrouble(run);
+    onInterrupt(() => run.stop({ status: 'interrupted' }));
+    onModuleTrouble((trouble) => run.stopForModule(trouble));
 
     const printer = new Printer(
       results,
@@ -37,12 +40,4 @@ export function runCommand(path: string, options: RunCommandOptions, results: Re
     await run.close();
     return presentation.showResult(run, outcome, printer, file);
   });
-}
-
-function stopOnTrouble(run: Run): void {
-  onInterrupt(() => run.stop({ status: 'interrupted' }));
-  process.on('uncaughtException', (error) => run.stopForModule(`threw outside a call: ${messageOf(error)}`));
-  process.once('beforeExit', () =>
-    run.stopForModule('will never answer: its promise is pending, and nothing is left to settle it.'),
-  );
 }

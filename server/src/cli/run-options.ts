@@ -15,7 +15,7 @@ export interface LaunchOptions {
   readonly db?: string;
   readonly name?: string;
   readonly append?: boolean;
-  readonly delivery: Delivery;
+  readonly delivery?: Delivery;
   readonly seed?: number;
 }
 
@@ -24,11 +24,18 @@ export interface RunCommandOptions extends LaunchOptions {
   readonly chaos?: number;
   readonly maxSteps?: number;
   readonly fail?: string[];
+  readonly schedule?: string;
+}
+
+export interface VerifyCommandOptions extends LaunchOptions {
+  readonly maxStates: number;
+  readonly schedule?: string;
 }
 
 export interface SubmitOptions extends LaunchOptions {
   readonly nimbus: string;
   readonly db: string;
+  readonly delivery: Delivery;
   readonly workers: number;
   readonly chain: boolean;
   readonly detach?: boolean;

@@ -96,7 +96,10 @@ export class Controller {
   }
 
   step(threadId: number, kind: StepKind): void {
-    this.resume(stepGoal(this.run.program, this.thread(threadId), kind));
+    const thread = this.thread(threadId);
+    const isScheduled =
+      this.run.director?.isActive && thread?.state === 'ready' && thread.move === this.run.nextMove;
+    this.resume(isScheduled ? { kind: 'scheduled' } : stepGoal(this.run.program, thread, kind));
   }
 
   stepBack(threadId: number): void {
@@ -137,6 +140,7 @@ export class Controller {
     const { view } = this;
     const result = this.debuggee.recording(work);
     if (!result.changesRun) return result;
+    this.debuggee.recording(() => this.run.director?.leave());
     view.refresh();
     const { focus } = view;
     // A changed process is a new move at the same place, and must not hit its breakpoint again.

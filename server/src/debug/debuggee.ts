@@ -2,8 +2,8 @@ import { remember, setEntry } from '../collections/undo.js';
 import type { Process } from '../model/process.js';
 import { previewTuple } from '../model/value-text.js';
 import type { Access } from '../runtime/effects.js';
+import { pendingMoveOf, processOf, type Move } from '../runtime/moves.js';
 import { Run, TIME_SLICE_MS } from '../runtime/run.js';
-import type { Move } from '../runtime/scheduler.js';
 import type { Root } from '../store/store.js';
 import type { Breakpoints } from './breakpoints.js';
 import type { FollowGoal, Goal } from './goals.js';
@@ -12,15 +12,7 @@ import type { Launched } from './launch.js';
 import { OutsideWorld } from './outside-world.js';
 import { PausableClock } from './pausable-clock.js';
 import type { Stop } from './stop.js';
-import {
-  allThreads,
-  depthOf,
-  isVisible,
-  pendingMoveOf,
-  processOf,
-  readyThread,
-  type Thread,
-} from './threads.js';
+import { allThreads, depthOf, isVisible, readyThread, type Thread } from './threads.js';
 
 /** `busy`: there is more to do at once. `idle`: it waits for a timer, a service or input. `over`: it has its outcome. */
 export type Progress = Stop | 'busy' | 'idle' | 'over';
@@ -89,7 +81,7 @@ export class Debuggee {
   /** Stops wherever the run is, with the process that would move next in view. */
   pause(): Stop {
     this.clock.stopAt();
-    const next = this.run.scheduler.nextMove;
+    const next = this.run.nextMove;
     return { reason: 'pause', thread: this.threadOrAny(next && processOf(next)) };
   }
 
@@ -119,8 +111,10 @@ export class Debuggee {
       const stop = this.stopBefore(move);
       if (stop) return stop;
       this.history?.note(move, this.clock.now());
-      if (this.goal.kind === 'follow' && this.goal.failsTuple)
+      if (this.goal.kind === 'follow' && this.goal.failsTuple) {
+        this.run.director?.leave();
         this.run.faults.add({ component: processOf(move).at, times: 1 });
+      }
     }
     this.run.move(move);
     this.showOutput();
@@ -132,7 +126,7 @@ export class Debuggee {
     if (run.outcome) return undefined;
     const own = goal.kind === 'follow' && !goal.isWaiting ? this.follow(goal) : undefined;
     if (own || !run.prepare()) return own;
-    const move = run.scheduler.nextMove as Move;
+    const move = run.nextMove as Move;
     if (goal.kind === 'follow' && processOf(move).identity.id === goal.processId) goal.isWaiting = false;
     return move;
   }
@@ -150,6 +144,10 @@ export class Debuggee {
     const process = processOf(move);
     const isNew = !this.checked.has(process);
     const breakpointIds = isNew ? this.breakpoints.hitBy(process, (line) => this.write('console', line)) : [];
+    if (goal.kind === 'scheduled') {
+      this.goal = { kind: 'any', reason: 'step' };
+      return undefined;
+    }
     const isFollowed = goal.kind === 'follow' && process.identity.id === goal.processId;
     if (isFollowed && !goal.hasMoved) {
       goal.hasMoved = true;

@@ -7,6 +7,8 @@ export type Goal =
   | { readonly kind: 'end' }
   /** The next component of any process. */
   | { readonly kind: 'any'; readonly reason: 'entry' | 'step' }
+  /** One step of a counterexample, and then the next component of any process. */
+  | { readonly kind: 'scheduled' }
   | FollowGoal;
 
 /** The next component of one process. The others hold still unless it has to wait. */

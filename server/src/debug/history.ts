@@ -1,7 +1,7 @@
 import { UndoLog } from '../collections/undo.js';
 import type { Access } from '../runtime/effects.js';
 import { heapShare } from '../runtime/memory.js';
-import type { Move } from '../runtime/scheduler.js';
+import type { Move } from '../runtime/moves.js';
 
 /** The state just before a component executed. */
 export interface Moment {

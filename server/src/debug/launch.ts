@@ -7,11 +7,13 @@ import { UsageError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { listed } from '../model/prose.js';
 import type { LaunchFields } from '../model/protocol.js';
+import type { Schedule } from '../model/schedule.js';
 import { parseFailure } from '../runtime/faults.js';
 import { INPUT_FORMATS, parseInputs, STDIN } from '../runtime/input/open-sources.js';
 import type { Program } from '../runtime/program.js';
 import { RunError } from '../runtime/run-error.js';
 import type { RunOptions, RunResources } from '../runtime/run.js';
+import { checkedSchedule, readSchedule } from '../runtime/schedule-file.js';
 import { loadProgram } from '../runtime/set-up.js';
 import { DELIVERIES } from '../runtime/stepper.js';
 import { defaultName, isPostgresUrl } from '../store/postgres/address.js';
@@ -65,7 +67,12 @@ export async function load(fields: LaunchFields, edition: number): Promise<Launc
         inputFormat: oneOf(fields, 'inputFormat', INPUT_FORMATS),
       },
     );
-    return { path, program, resources, options };
+    return {
+      path,
+      program,
+      resources,
+      options: { ...options, schedule: scheduleOf(fields, fields.cwd ?? folder, program) },
+    };
   } catch (cause) {
     throw inLaunchTerms(cause, path);
   }
@@ -83,6 +90,16 @@ export function inLaunchTerms(error: unknown, path: string): unknown {
   return new UsageError(
     `${(error as UsageError).message} (In a launch configuration, that option is the field "${field}".)`,
   );
+}
+
+function scheduleOf(fields: LaunchFields, folder: string, program: Program): Schedule | undefined {
+  const { schedule } = fields;
+  if (schedule === undefined) return undefined;
+  const rival = (['seed', 'db', 'fail', 'chaos'] as const).find((name) => fields[name] !== undefined);
+  if (rival) throw new UsageError(`"schedule" cannot be used with "${rival}".`);
+  return typeof schedule === 'string'
+    ? readSchedule(resolve(folder, schedule), program)
+    : checkedSchedule(schedule, '"schedule"', program);
 }
 
 function inputsOf({ input = [] }: LaunchFields, folder: string): Map<string, string> {

@@ -1,8 +1,9 @@
 import type { Access } from '../runtime/effects.js';
+import { processOf } from '../runtime/moves.js';
 import { accessText, type Debuggee } from './debuggee.js';
 import type { History, Moment } from './history.js';
 import type { Stop } from './stop.js';
-import { processOf, type Thread } from './threads.js';
+import type { Thread } from './threads.js';
 
 /** A step that the user took: the first moment in it, and the process that it ended at. */
 interface TakenStep {

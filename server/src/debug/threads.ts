@@ -1,11 +1,8 @@
-import { StormTuple } from '../engine/tuple.js';
 import type { Process } from '../model/process.js';
-import { isSpoutKind } from '../model/topology.js';
 import { processName, waitingText } from '../runtime/descriptions.js';
+import { isOfProcess, isStep, processOf, type Move } from '../runtime/moves.js';
 import type { Program } from '../runtime/program.js';
 import type { Run } from '../runtime/run.js';
-import type { Move } from '../runtime/scheduler.js';
-import { turnOf } from '../runtime/storm-tuples.js';
 import type { Root, Waiter } from '../store/store.js';
 
 /** A process, and where the run keeps it at this moment. */
@@ -17,25 +14,13 @@ export type Thread = { readonly process: Process } & (
   | { readonly state: 'ended' | 'failed' }
 );
 
-export function processOf(move: Move): Process {
-  return move instanceof StormTuple ? turnOf(move).process : move.process;
-}
-
 export function readyThread(move: Move): Thread {
   return { state: 'ready', process: processOf(move), move };
 }
 
 /** Whether the move is one of the program's own components executing, which is where a stop can be. */
 export function isVisible(run: Run, move: Move): boolean {
-  if (move instanceof StormTuple) return isOfProcess(run, move) && move.target.component !== 'return';
-  const { kind } = run.program.component(move.process.at);
-  return isSpoutKind(kind) && kind !== 'STARTspout' && move.cause !== 'call';
-}
-
-/** False for a call to a service module, and for a straggler that will be dropped. */
-function isOfProcess({ store }: Run, move: Move): boolean {
-  const root = move instanceof StormTuple ? store.root(turnOf(move).root) : move;
-  return root !== undefined && root.cause !== 'call';
+  return isStep(run, move) && run.program.component(processOf(move).at).kind !== 'STARTspout';
 }
 
 /** During a replay a process can be in two places. The copy that can move is the one to show. */
@@ -52,13 +37,6 @@ export function allThreads(run: Run): Map<number, Thread> {
       .map(readyThread),
   ];
   return new Map(threads.map((thread) => [thread.process.identity.id, thread]));
-}
-
-/** Searches from the back, where the move that a process has just caused is. */
-export function pendingMoveOf(run: Run, processId: number): Move | undefined {
-  const isOwn = (move: Move): boolean => processOf(move).identity.id === processId && isOfProcess(run, move);
-  const [ready, deliveries] = [run.roots.ready, run.scheduler.engine.deliveries];
-  return ready.at(ready.findLastIndex(isOwn)) ?? deliveries.at(deliveries.findLastIndex(isOwn));
 }
 
 export function threadName(program: Program, thread: Thread): string {

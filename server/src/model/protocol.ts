@@ -67,6 +67,8 @@ export interface LaunchFields {
   readonly input?: string | readonly string[];
   readonly inputFormat?: string;
   readonly seed?: number;
+  /** The path of a file from `klaim verify --schedule`, or the `schedule` of a `VerifyResult`. */
+  readonly schedule?: string | object;
   readonly parallelism?: number;
   readonly maxSteps?: number;
   readonly delivery?: string;
@@ -118,4 +120,33 @@ export interface LocationState {
   readonly tuples: readonly string[];
   /** The last tuple that came or went here. `isLatest` marks the last change in the whole run. */
   readonly change?: { readonly kind: 'put' | 'taken'; readonly tuple: string; readonly isLatest: boolean };
+}
+
+/** What `klaim verify --json` writes. */
+export interface VerifyResult {
+  readonly status: 'verified' | 'deadlock' | 'failed' | 'limit';
+  readonly states: number;
+  /** For `limit`: why the search is not complete. */
+  readonly reason?: string;
+  readonly trace: readonly TraceStep[];
+  readonly blocked?: readonly { readonly line: number; readonly waitsFor: string }[];
+  readonly error?: { readonly line?: number; readonly message: string };
+  readonly schedule?: object;
+}
+
+/** One step of a counterexample, as a person reads it. */
+export interface TraceStep {
+  readonly line: number;
+  readonly column: number;
+  /** Its name, and a number that tells it from others of the same name. */
+  readonly process: string;
+  readonly processNumber: number;
+  readonly component: string;
+  /** What it did to the spaces, or waits for. Absent for a step that no other process could notice. */
+  readonly effect?: string;
+}
+
+/** What `klaim verify` sends to a parent process that listens. */
+export interface VerifyProgress {
+  readonly states: number;
 }

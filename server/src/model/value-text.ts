@@ -3,7 +3,7 @@ import { List, Location, RecordValue, typeOf, type Tuple, type Value } from './v
 /** The language's `str`. */
 export function toText(value: Value): string {
   if (typeof value === 'string') return value;
-  return value instanceof Location ? value.name : toJson(value);
+  return value instanceof Location ? value.text : toJson(value);
 }
 
 /** Compact JSON with a record's keys in the order they were written. */
@@ -12,7 +12,7 @@ export function toJson(value: Value): string {
   if (value instanceof RecordValue) {
     return `{${[...value.entries].map(([key, item]) => `${JSON.stringify(key)}:${toJson(item)}`).join(',')}}`;
   }
-  return JSON.stringify(value instanceof Location ? { $location: value.name } : value);
+  return JSON.stringify(value instanceof Location ? { $location: value.text } : value);
 }
 
 /** A text that two values share exactly when they are equal. */

@@ -10,6 +10,11 @@ export type TypeName = (typeof TYPE_NAMES)[number];
 export class Location {
   constructor(readonly name: string) {}
 
+  /** The name as a program gets to see it, as opposed to the runtime. */
+  get text(): string {
+    return this.name;
+  }
+
   /** Made by a `newloc` inside braces. No declared name can hold the `#`. */
   get isFresh(): boolean {
     return this.name.includes('#');

@@ -115,8 +115,7 @@ export class Effects {
 
   private update({ pattern, compute }: Request & { kind: 'update' }, process: Process): Recorded {
     const { location } = pattern;
-    if (this.program.serviceAt(location))
-      throw new ProgramError(`'update' needs a plain location, but '${location.name}' is a service.`);
+    checkUpdatable(this.program, location);
     const found = this.store.find(pattern);
     const updated = compute(found?.fields);
     this.put(location, updated, process.identity.background, found);
@@ -138,6 +137,11 @@ export class Effects {
   private after(process: Process, answer: Answer): Process {
     return this.program.step(process.at).advance(process, answer, 0) as Process;
   }
+}
+
+export function checkUpdatable(program: Program, location: Location): void {
+  if (program.serviceAt(location))
+    throw new ProgramError(`'update' needs a plain location, but '${location.name}' is a service.`);
 }
 
 export function builtInService(location: Location, fields: Tuple): Tuple {

@@ -108,7 +108,7 @@ export class Phases {
     );
   }
 
-  private start(cause: Cause, spout: number, variables?: Hashmap): void {
+  start(cause: Cause, spout: number, variables?: Hashmap): void {
     const { program, store, effects } = this.parts;
     effects.carryOn(cause, program.processAtSpout(spout, triggeredProcessId(store.nextRootId), variables));
   }

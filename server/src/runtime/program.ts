@@ -1,9 +1,9 @@
-import type { Operation } from '../model/operations.js';
+import type { Operation, OperationOf } from '../model/operations.js';
 import { MAIN_PROCESS_ID, type Hashmap, type Process } from '../model/process.js';
 import { componentsOf, type Component, type LocationDeclaration, type Topology } from '../model/topology.js';
 import { HOME, type Location, type Tuple, type Value } from '../model/values.js';
 import { HashmapLayout, hiddenSlot } from './hashmap.js';
-import { asProgramError, atLine } from './run-error.js';
+import { asProgramError, atLine, RunError } from './run-error.js';
 import { buildStep } from './steps/build-step.js';
 import { Navigation } from './steps/navigation.js';
 import type { Step } from './steps/step.js';
@@ -79,6 +79,13 @@ export class Program {
       writers.reduce((variables, write, position) => write(variables, values[position]), layout.empty);
   }
 
+  /** Makes an input process's first hashmap from a record's fields and then its number. */
+  recordBinder(trigger: number): (values: Tuple) => Hashmap {
+    const { operation, scope } = this.component(trigger);
+    const { parameters, counter } = operation as OperationOf<'input'>;
+    return this.binder(scope, [...parameters.map(({ name }) => name), counter]);
+  }
+
   /** Undefined if the program has no top-level statement. */
   mainProcess(): Process | undefined {
     if (this.components[0]?.scope !== 0) return undefined;
@@ -102,6 +109,12 @@ export class Program {
 
   variablesOf({ at, variables }: Pick<Process, 'at' | 'variables'>): Map<string, Value> {
     return this.layoutAt(at).entries(variables);
+  }
+
+  /** For trouble that cannot be traced to one call. It is laid at the first service module's line. */
+  moduleError(trouble: string): RunError {
+    const { line = 1 } = this.topology.locations.find(({ module }) => module !== undefined) ?? {};
+    return new RunError(`A service module ${trouble}`, line, false);
   }
 
   /** If the error is the program's, the same with its place. Any other is handed back as it is. */

@@ -2,9 +2,11 @@ import { Random } from '../collections/random.js';
 import { remember } from '../collections/undo.js';
 import type { Clock } from '../engine/contracts.js';
 import { withCommas } from '../model/limits.js';
+import type { Schedule } from '../model/schedule.js';
 import type { Bookmark } from '../store/durable/durable-store.js';
-import { MemoryStore } from '../store/memory-store.js';
+import { atRandom, MemoryStore } from '../store/memory-store.js';
 import type { Root, Store } from '../store/store.js';
+import { Director } from './director.js';
 import { Committer } from './durable/committer.js';
 import { segmentsByTrigger } from './durable/input-cursor.js';
 import type { Storage } from './durable/open-storage.js';
@@ -14,12 +16,13 @@ import { InputFeed } from './input/feed.js';
 import { InputError } from './input/input-error.js';
 import type { RecordSource } from './input/source.js';
 import { memoryShortage } from './memory.js';
+import type { Move } from './moves.js';
 import { Phases } from './phases.js';
 import type { Program } from './program.js';
 import { componentReports } from './result.js';
 import { RootQueue } from './root-queue.js';
 import { RunError } from './run-error.js';
-import { Scheduler, type Move } from './scheduler.js';
+import { Scheduler } from './scheduler.js';
 import type { ServiceFunctions } from './services/modules.js';
 import { ServiceCalls } from './services/service-calls.js';
 import { Stepper, type Delivery } from './stepper.js';
@@ -28,6 +31,8 @@ import { Wakeup } from './wakeup.js';
 
 export interface RunOptions {
   readonly seed?: number;
+  /** Instead of a seed, a database and faults. */
+  readonly schedule?: Schedule;
   readonly delivery?: Delivery;
   readonly failures?: readonly PlannedFailure[];
   /** The share of the steps to fault. */
@@ -65,6 +70,7 @@ export class Run {
   readonly stepper: Stepper;
   readonly faults: Faults;
   readonly storage: Storage | undefined;
+  readonly director: Director | undefined;
   readonly wakeup = new Wakeup();
   outcome: Outcome | undefined;
   steps = 0;
@@ -81,7 +87,12 @@ export class Run {
   ) {
     const random = options.seed === undefined ? undefined : new Random(options.seed);
     const clock = (this.clock = startingAt(storage?.earlier?.time ?? 0, options.clock ?? performance));
-    const store = (this.store = storage?.store ?? new MemoryStore(random));
+    const { schedule } = options;
+    const store = (this.store =
+      storage?.store ??
+      new MemoryStore(
+        schedule ? (count) => Math.min(this.director?.pick ?? 0, count - 1) : atRandom(random),
+      ));
     const roots = (this.roots = new RootQueue(store, options.onFailure));
     const effects = (this.effects = new Effects(
       program,
@@ -127,6 +138,7 @@ export class Run {
         (isFinal) => this.bookmark(storage, isFinal),
         (root) => calls.enqueue(root),
       );
+    this.director = schedule && new Director(schedule.steps, this, phases, calls);
     if (storage?.earlier) this.resume();
     else phases.startMain();
   }
@@ -143,7 +155,7 @@ export class Run {
   prepare(): boolean {
     if (this.outcome) return false;
     try {
-      if (!this.scheduler.prepare()) {
+      if (!(this.director ?? this.scheduler).prepare()) {
         if (this.phases.isFinished)
           this.stop({ status: this.store.waiters().every(({ idle }) => idle) ? 'done' : 'deadlock' });
       } else if (this.steps >= this.maxSteps) {
@@ -160,10 +172,14 @@ export class Run {
     return false;
   }
 
-  /** By default, makes the move that `prepare` found. */
-  move(move = this.scheduler.nextMove as Move): void {
+  /** The move that `prepare` found. */
+  get nextMove(): Move | undefined {
+    return (this.director ?? this.scheduler).nextMove;
+  }
+
+  move(move = this.nextMove as Move): void {
     try {
-      this.scheduler.make(move);
+      (this.director ?? this.scheduler).make(move);
     } catch (error) {
       this.stopWith(error);
     }
@@ -171,7 +187,8 @@ export class Run {
 
   /** Sleeps until input, an answer or a timer may let something move. */
   waitForWork(): Promise<void> {
-    const due = this.input.isStalled ? Infinity : Math.min(this.phases.nextDue, this.calls.nextDue);
+    const timer = this.director?.isActive ? Infinity : this.phases.nextDue;
+    const due = this.input.isStalled ? Infinity : Math.min(timer, this.calls.nextDue);
     return this.wakeup.sleep(Math.min(due - this.clock.now(), this.committer?.delay ?? Infinity));
   }
 
@@ -216,10 +233,8 @@ export class Run {
     if (this.outcome?.status === 'deadlock') this.outcome = undefined;
   }
 
-  /** For trouble that cannot be traced to one call. It is laid at the first service module's line. */
   stopForModule(trouble: string): void {
-    const { line = 1 } = this.program.topology.locations.find(({ module }) => module !== undefined) ?? {};
-    this.stop({ status: 'failed', error: new RunError(`A service module ${trouble}`, line, false) });
+    this.stop({ status: 'failed', error: this.program.moduleError(trouble) });
   }
 
   /** Returns whether there is more to do at once. */

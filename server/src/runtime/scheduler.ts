@@ -7,6 +7,7 @@ import { StormTuple } from '../engine/tuple.js';
 import { componentId, isSpoutKind, type Component, type SystemComponent } from '../model/topology.js';
 import type { Root } from '../store/store.js';
 import type { InputFeed } from './input/feed.js';
+import type { Move } from './moves.js';
 import type { Phases } from './phases.js';
 import { KlaimComponents, type ComponentParts } from './storm-components.js';
 
@@ -15,9 +16,6 @@ const SHORTEST_ROUND = 16;
 /** A record is let in when nothing else can move, or after this many rounds, so that input cannot starve. */
 const ROUNDS_PER_RECORD = 16;
 const MOST_RECORDS_AT_RANDOM = 8;
-
-/** A root for its spout to emit, or a tuple for its bolt to execute. */
-export type Move = Root | StormTuple;
 
 export interface SchedulerParts extends ComponentParts {
   readonly phases: Phases;

@@ -32,6 +32,11 @@ export function triggeredProcessId(root: number): number {
   return root * ROOT_BUDGET * FANOUT;
 }
 
+/** The id of a process that a turn starts, by its place among those. */
+export function childProcessId({ root, step }: Turn, place: number): number {
+  return (root * ROOT_BUDGET + step) * FANOUT + place;
+}
+
 const NONE: readonly Turn[] = [];
 
 /** Takes steps exactly once: through the journal, and within the root's budget. */

@@ -12,6 +12,13 @@ import { Table, type Row } from './table.js';
 /** A random choice is among this many of the oldest candidates, which keeps it constant in time. */
 const RANDOM_WINDOW = 32;
 
+/** Which of several candidates to take, counted from the oldest. */
+export type Chooser = (count: number) => number;
+
+export function atRandom(random: Random | undefined): Chooser | undefined {
+  return random && ((count) => random.below(Math.min(count, RANDOM_WINDOW)));
+}
+
 interface JournalledRoot extends Root {
   /** A step's number, then its entry, and so on. */
   readonly journal: (number | Recorded)[];
@@ -40,7 +47,7 @@ export class MemoryStore implements Store {
   private readonly openRoots = new Map<number, JournalledRoot>();
   protected readonly output: string[] = [];
 
-  constructor(private readonly random?: Random) {}
+  constructor(private readonly choose?: Chooser) {}
 
   add(location: Location, fields: Tuple): void {
     this.tableFor(location, fields.length).add(this.newId(), fields);
@@ -94,7 +101,7 @@ export class MemoryStore implements Store {
     const chains = this.table(location, fields.length)?.waitingFor(fields);
     if (!chains) return undefined;
     const candidates = chains.map((chain) => this.pick(chain) as Waiter).sort(byId);
-    return candidates[candidates.length > 1 && this.random ? this.random.below(candidates.length) : 0];
+    return candidates[candidates.length > 1 && this.choose ? this.choose(candidates.length) : 0];
   }
 
   unpark(waiter: Waiter): void {
@@ -212,8 +219,6 @@ export class MemoryStore implements Store {
   }
 
   private pick<Item>(chain: Chain<Item>): Item | undefined {
-    return chain.size > 1 && this.random
-      ? chain.at(this.random.below(Math.min(chain.size, RANDOM_WINDOW)))
-      : chain.first?.item;
+    return chain.size > 1 && this.choose ? chain.at(this.choose(chain.size)) : chain.first?.item;
   }
 }

@@ -1,6 +1,5 @@
 import type { Random } from '../../collections/random.js';
 import { remember } from '../../collections/undo.js';
-import type { OperationOf } from '../../model/operations.js';
 import type { Hashmap } from '../../model/process.js';
 import type { Tuple } from '../../model/values.js';
 import type { InputCursor } from '../durable/input-cursor.js';
@@ -37,9 +36,7 @@ class Channel {
   ) {
     this.taken = cursor?.records ?? 0;
     this.batch = { records: cursor?.unread ?? [] };
-    const { operation, scope } = program.component(source.trigger);
-    const { parameters, counter } = operation as OperationOf<'input'>;
-    this.bind = program.binder(scope, [...parameters.map(({ name }) => name), counter]);
+    this.bind = program.recordBinder(source.trigger);
     this.readAfter(this.batch);
   }
 

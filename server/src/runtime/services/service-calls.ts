@@ -52,6 +52,10 @@ export class ServiceCalls {
     return this.inFlight.length;
   }
 
+  get isBusy(): boolean {
+    return [...this.gates.values()].some(({ admitted }) => admitted > 0);
+  }
+
   get nextDue(): number {
     return this.inFlight.reduce((earliest, { due }) => Math.min(earliest, due), Infinity);
   }

@@ -22,7 +22,7 @@ export function compareValues(left: Value, right: Value): number {
   }
   if (left instanceof RecordValue && right instanceof RecordValue)
     return compareValues(byKey(left), byKey(right));
-  if (left instanceof Location && right instanceof Location) return compareByCodePoint(left.name, right.name);
+  if (left instanceof Location && right instanceof Location) return compareByCodePoint(left.text, right.text);
   if (typeof left === typeof right && typeof left !== 'object') {
     return typeof left === 'string'
       ? compareByCodePoint(left, right as string)

@@ -18,7 +18,7 @@ export function toPlain(value: Value): unknown {
   if (value instanceof RecordValue)
     return Object.fromEntries([...value.entries].map(([key, item]) => [key, toPlain(item)]));
   if (!(value instanceof Location)) return value;
-  const object = Object.freeze({ $location: value.name });
+  const object = Object.freeze({ $location: value.text });
   locationObjects.set(object, value);
   return object;
 }

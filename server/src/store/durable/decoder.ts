@@ -35,6 +35,7 @@ export class Decoder {
   constructor(
     private readonly blobs: ReadonlyMap<string, string> = new Map(),
     private readonly decoded = new Map<string, Value | Hashmap | undefined>(),
+    private readonly locationNamed = (name: string): Location => new Location(name),
   ) {}
 
   process(text: string): Process {
@@ -79,7 +80,7 @@ export class Decoder {
     if (typeof encoded !== 'object' || encoded === null) return encoded as Value;
     if (Array.isArray(encoded)) return encoded.map((slot) => this.from(slot));
     const { at, list, record, concat, blob } = encoded as Tagged;
-    if (at !== undefined) return new Location(at);
+    if (at !== undefined) return this.locationNamed(at);
     if (list) return List.of(this.from(list) as Value[]);
     if (record) return new RecordValue(new Map(record.map(([key, item]) => [key, this.from(item) as Value])));
     if (concat)

@@ -4,6 +4,7 @@ import type { Process } from '../../model/process.js';
 import type { Progress } from '../store.js';
 import { Decoder } from './decoder.js';
 import type { Database, Fingerprint, Rows, RunRow } from './rows.js';
+import { atRandom } from '../memory-store.js';
 import { TrackedStore } from './tracked-store.js';
 
 /** What the runtime keeps outside the store, and a commit has to include. */
@@ -27,7 +28,7 @@ export class DurableStore extends TrackedStore {
     private readonly fingerprint: Fingerprint,
     random: Random | undefined,
   ) {
-    super(random);
+    super(atRandom(random));
   }
 
   static async load(database: Database, fingerprint: Fingerprint, random?: Random): Promise<DurableStore> {

@@ -1,0 +1,126 @@
+import { writeFileSync } from 'node:fs';
+import { clearLine, cursorTo } from 'node:readline';
+import { linesOf, type ProgramFile } from '../language/program-file.js';
+import { fileProblem, UsageError } from '../model/errors.js';
+import { EXIT } from '../model/exit-status.js';
+import { counted } from '../model/prose.js';
+import type { VerifyProgress, VerifyResult } from '../model/protocol.js';
+import { reportOf } from '../runtime/result.js';
+import type { Outcome } from '../runtime/run.js';
+import { loadProgram } from '../runtime/set-up.js';
+import { verify, type Verdict } from '../verify/verify.js';
+import { onModuleTrouble } from './module-trouble.js';
+import { Presentation } from './presentation.js';
+import { outcomeMessage } from './run-messages.js';
+import { launchOf, type VerifyCommandOptions } from './run-options.js';
+import { onInterrupt, tell, type Results } from './terminal.js';
+import { traceLines } from './verify-text.js';
+
+const PROGRESS_INTERVAL_MS = 250;
+
+export function verifyCommand(
+  path: string,
+  options: VerifyCommandOptions,
+  results: Results,
+): Promise<number> {
+  return new Presentation(options, results, refusalJson).withProgram(path, async (topology, file) => {
+    const [program, resources] = await loadProgram(topology, launchOf(path, options));
+    const progress = new SearchProgress();
+    const verdict = await new Promise<Verdict>((resolve, reject) => {
+      onInterrupt(() => resolve(progress.cancel()));
+      // The editor that started it has gone.
+      process.once('disconnect', () => resolve(progress.cancel())).channel?.unref();
+      onModuleTrouble((trouble) => reject(program.moduleError(trouble)));
+      verify(program, resources, {
+        maxStates: options.maxStates,
+        onProgress: (states) => progress.show(states),
+      }).then(resolve, reject);
+    }).finally(() => progress.clear());
+
+    const result = resultOf(verdict);
+    if (options.schedule !== undefined && result.schedule) save(options.schedule, result);
+    await results.writeLines(options.json ? [JSON.stringify(result)] : reportLines(verdict, file));
+    if ('replay' in verdict) {
+      const { replay } = verdict;
+      tell(outcomeMessage(replay.outcome as Outcome, program, replay.store, file) ?? '');
+    }
+    return progress.isCancelled
+      ? EXIT.interrupted
+      : verdict.status === 'verified'
+        ? EXIT.done
+        : EXIT[verdict.status];
+  });
+}
+
+function refusalJson(line: number, message: string): string[] {
+  return [
+    JSON.stringify({
+      status: 'failed',
+      states: 0,
+      trace: [],
+      error: { line, message },
+    } satisfies VerifyResult),
+    '\n',
+  ];
+}
+
+function resultOf(verdict: Verdict): VerifyResult {
+  if (!('replay' in verdict)) return { ...verdict, trace: [] };
+  const { status, states, trace, schedule, replay } = verdict;
+  const { blocked, stop } = reportOf(replay, replay.outcome as Outcome);
+  return {
+    status,
+    states,
+    trace,
+    blocked: blocked.map(({ line, waitsFor }) => ({ line, waitsFor })),
+    error: stop,
+    schedule,
+  };
+}
+
+function reportLines(verdict: Verdict, { text }: ProgramFile): string[] {
+  const states = counted(verdict.states, 'state');
+  if (verdict.status === 'verified') return [`Verified: no deadlock and no error in any of ${states}.`];
+  if (verdict.status === 'limit') return [`Not verified, and no fault found in ${states}. ${verdict.reason}`];
+  return [
+    `Found ${verdict.status === 'deadlock' ? 'a deadlock' : 'an error'} after ${states}. This leads to it:`,
+    '',
+    ...traceLines(verdict.trace, linesOf(text)),
+    '',
+  ];
+}
+
+function save(path: string, result: VerifyResult): void {
+  try {
+    writeFileSync(path, `${JSON.stringify(result)}\n`);
+  } catch (error) {
+    throw new UsageError(fileProblem(path, error, 'write'));
+  }
+}
+
+/** On a terminal a line of its own, and to a parent process, such as the editor, a message. */
+class SearchProgress {
+  isCancelled = false;
+  private states = 0;
+  private due = performance.now() + PROGRESS_INTERVAL_MS;
+
+  cancel(): Verdict {
+    this.isCancelled = true;
+    return { status: 'limit', states: this.states, reason: 'The search was cancelled.' };
+  }
+
+  show(states: number): void {
+    this.states = states;
+    if (this.isCancelled || performance.now() < this.due) return;
+    this.due = performance.now() + PROGRESS_INTERVAL_MS;
+    process.send?.({ states } satisfies VerifyProgress);
+    this.clear();
+    if (process.stderr.isTTY) process.stderr.write(`Verifying: ${counted(states, 'state')}`);
+  }
+
+  clear(): void {
+    if (!process.stderr.isTTY) return;
+    cursorTo(process.stderr, 0);
+    clearLine(process.stderr, 0);
+  }
+}

@@ -1,0 +1,40 @@
+import { StormTuple } from '../engine/tuple.js';
+import type { Process } from '../model/process.js';
+import { isSpoutKind } from '../model/topology.js';
+import type { Root } from '../store/store.js';
+import type { Run } from './run.js';
+import { turnOf } from './storm-tuples.js';
+
+/** A root for its spout to emit, or a tuple for its bolt to execute. */
+export type Move = Root | StormTuple;
+
+export function processOf(move: Move): Process {
+  return move instanceof StormTuple ? turnOf(move).process : move.process;
+}
+
+/** False for a call to a service module, and for a straggler that will be dropped. */
+export function isOfProcess({ store }: Run, move: Move): boolean {
+  const root = move instanceof StormTuple ? store.root(turnOf(move).root) : move;
+  return root !== undefined && root.cause !== 'call';
+}
+
+/** Whether the move is one of the program's own components executing, and not a system component. */
+export function isStep(run: Run, move: Move): boolean {
+  if (!isOfProcess(run, move)) return false;
+  return move instanceof StormTuple
+    ? move.target.component !== 'return'
+    : isSpoutKind(run.program.component(move.process.at).kind);
+}
+
+/** Searches from the back, where the move that a process has just caused is. */
+export function findMove(
+  { roots: { ready }, scheduler }: Run,
+  isWanted: (move: Move) => boolean,
+): Move | undefined {
+  const { deliveries } = scheduler.engine;
+  return ready.at(ready.findLastIndex(isWanted)) ?? deliveries.at(deliveries.findLastIndex(isWanted));
+}
+
+export function pendingMoveOf(run: Run, processId: number): Move | undefined {
+  return findMove(run, (move) => processOf(move).identity.id === processId && isOfProcess(run, move));
+}

@@ -1,0 +1,120 @@
+import { MAIN_PROCESS_ID, type Frame, type Hashmap, type Process } from '../model/process.js';
+import type { Location, Tuple } from '../model/values.js';
+import { Decoder } from '../store/durable/decoder.js';
+import { Encoder } from '../store/durable/encoder.js';
+import { freshNumbersIn, renumbered, type FreshLocations } from './fresh-locations.js';
+
+/** A process or a tuple, kept once however many states hold it. Equal ones are the same object. */
+export interface Item<Content> {
+  readonly id: number;
+  readonly content: Content;
+  readonly encoded: string;
+  /** The fresh locations that it mentions. */
+  readonly fresh: readonly number[];
+  /** The same for items that differ only in which fresh locations they mention. */
+  readonly likeness: number;
+}
+
+export interface PlacedTuple {
+  readonly location: Location;
+  readonly fields: Tuple;
+}
+
+export type ProcessItem = Item<Process>;
+export type TupleItem = Item<PlacedTuple>;
+
+const encoder = new Encoder();
+
+export class Items<Content> {
+  readonly byId: Item<Content>[] = [];
+  private readonly byEncoding = new Map<string, Item<Content>>();
+  private readonly likenesses = new Map<string, number>();
+  private readonly renumberings = new Map<string, Item<Content>>();
+
+  constructor(
+    private readonly encode: (content: Content) => string,
+    private readonly decode: (encoded: string) => Content,
+  ) {}
+
+  of(content: Content): Item<Content> {
+    const encoded = this.encode(content);
+    return this.byEncoding.get(encoded) ?? this.add(encoded, content);
+  }
+
+  /** The same item with these numbers for its fresh locations. */
+  withFresh(item: Item<Content>, numbers: readonly number[]): Item<Content> {
+    if (numbers.every((number, position) => number === item.fresh[position])) return item;
+    const key = `${item.likeness} ${numbers.join()}`;
+    let twin = this.renumberings.get(key);
+    if (!twin) {
+      const encoded = renumbered(item.encoded, (old) => numbers[item.fresh.indexOf(old)] as number);
+      this.renumberings.set(
+        key,
+        (twin = this.byEncoding.get(encoded) ?? this.add(encoded, this.decode(encoded))),
+      );
+    }
+    return twin;
+  }
+
+  private add(encoded: string, content: Content): Item<Content> {
+    const id = this.byId.length;
+    const fresh = freshNumbersIn(encoded);
+    const pattern = fresh.length > 0 ? renumbered(encoded, (old) => fresh.indexOf(old)) : undefined;
+    if (pattern !== undefined && !this.likenesses.has(pattern)) this.likenesses.set(pattern, id);
+    const item = {
+      id,
+      content,
+      encoded,
+      fresh,
+      likeness: pattern === undefined ? id : (this.likenesses.get(pattern) as number),
+    };
+    this.byId.push(item);
+    this.byEncoding.set(encoded, item);
+    return item;
+  }
+}
+
+type ProcessSlots = [
+  self: Location,
+  background: boolean,
+  at: number,
+  variables: Hashmap,
+  frames: [number, boolean, Hashmap][],
+];
+
+/** A process's id and origin are left out, since no step depends on them. */
+export function processItems({ locationNamed }: FreshLocations): Items<Process> {
+  const decoder = new Decoder(undefined, undefined, locationNamed);
+  const encode = ({ identity, at, variables, stack }: Process): string => {
+    const frames: Hashmap[] = [];
+    for (let frame = stack; frame; frame = frame.caller)
+      frames.push([frame.call, frame.getsNull, frame.variables]);
+    return encoder.value([identity.self, identity.background, at, variables, frames]);
+  };
+  return new Items(encode, (encoded) => {
+    const [self, background, at, variables, frames] = decoder.slots(encoded) as ProcessSlots;
+    const stack = frames.reduceRight<Frame | undefined>(
+      (caller, [call, getsNull, saved]) => ({
+        call,
+        variables: saved,
+        getsNull,
+        depth: (caller?.depth ?? 0) + 1,
+        caller,
+      }),
+      undefined,
+    );
+    return { identity: { id: MAIN_PROCESS_ID, origin: 0, self, background }, at, variables, stack };
+  });
+}
+
+/** A tuple's location comes first, so if that is fresh it is the first of the item's `fresh`. */
+export function tupleItems({ locationNamed }: FreshLocations): Items<PlacedTuple> {
+  const decoder = new Decoder(undefined, undefined, locationNamed);
+  return new Items(
+    ({ location, fields }) => encoder.value([location, fields]),
+    (encoded) => {
+      const [location, fields] = decoder.slots(encoded) as [Location, Tuple];
+      return { location, fields };
+    },
+  );
+}

@@ -1,0 +1,13 @@
+/** The search cannot be complete, for the reason given. */
+export class Incomplete extends Error {}
+
+export const DEFAULT_MAX_STATES = 5_000_000;
+/** All records start at once, and the engine has at most 256 in flight when it replays that. */
+export const MAX_RECORDS = 250;
+/** For the states themselves. */
+export const MAX_STATE_BYTES = 1 << 30;
+
+/** A process that computes for ever reaches no new state, so its steps need a limit of their own. */
+export function maxLocalSteps(maxStates: number): number {
+  return Math.max(1_000_000, 20 * maxStates);
+}

@@ -1,0 +1,51 @@
+import type { Process } from '../model/process.js';
+import type { Program } from '../runtime/program.js';
+import { FreshLocations } from './fresh-locations.js';
+import { processItems, tupleItems, type ProcessItem, type TupleItem } from './items.js';
+import { Reach, seesAbsence, seesOrder } from './observers.js';
+import type { ServiceAnswers } from './service-answers.js';
+
+export const PHASES = ['main', 'input', 'end'] as const;
+
+/** Processes and tuples as bags, apart from the tuples whose order a `readall` could see. */
+export interface State {
+  readonly phase: (typeof PHASES)[number];
+  readonly processes: readonly ProcessItem[];
+  readonly tuples: readonly TupleItem[];
+}
+
+/** What one search shares: the program, what it has met so far, and what the reductions may assume. */
+export class Model {
+  readonly freshLocations = new FreshLocations();
+  readonly processes = processItems(this.freshLocations);
+  readonly tuples = tupleItems(this.freshLocations);
+  /** Where an `out` has to be interleaved with other steps. */
+  readonly contested: Reach;
+  private readonly ordered: Reach;
+  private readonly tableRanks = new Map<string, number>();
+  private readonly ranks: number[] = [];
+
+  constructor(
+    readonly program: Program,
+    /** A process at its INPUTspout for each record, by trigger. */
+    readonly records: readonly Process[],
+    readonly answers: ServiceAnswers,
+    /** Without the reductions every step is interleaved and every order kept, which is how they are tested. */
+    readonly isReduced: boolean,
+  ) {
+    this.contested = new Reach(program, seesAbsence);
+    this.ordered = new Reach(program, isReduced ? seesOrder : () => true);
+  }
+
+  /** A stable sort by this puts the tuples of a state in their one order. Those of an ordered table share a rank. */
+  rankOf({ id, content: { location, fields } }: TupleItem): number {
+    return (this.ranks[id] ??= this.ordered.includes(location, fields.length)
+      ? this.tableRank(`${fields.length} ${location.name}`)
+      : id);
+  }
+
+  private tableRank(table: string): number {
+    if (!this.tableRanks.has(table)) this.tableRanks.set(table, -1 - this.tableRanks.size);
+    return this.tableRanks.get(table) as number;
+  }
+}

@@ -1,0 +1,59 @@
+import { setTimeout } from 'node:timers/promises';
+import { toJson } from '../model/value-text.js';
+import { List, type Tuple } from '../model/values.js';
+import { backOffAfter, MAX_ATTEMPTS } from '../runtime/services/call-policy.js';
+import type { ServiceFunction, ServiceFunctions } from '../runtime/services/modules.js';
+import { fromPlain, toPlain } from '../runtime/values/plain-values.js';
+
+type Answer = { readonly result: unknown } | { readonly thrown: unknown };
+
+/** Thrown where the search meets a call that has not been made. It makes it, and tries the state again. */
+export class Unanswered extends Error {
+  constructor(readonly ask: () => Promise<void>) {
+    super('A service has yet to answer.');
+  }
+}
+
+/** Each module is asked once for each distinct tuple. */
+export class ServiceAnswers {
+  private readonly answers = new Map<string, Answer>();
+
+  constructor(private readonly services: ServiceFunctions) {}
+
+  /** The modules as they answered, for replaying a counterexample without asking again. */
+  get asRemembered(): ServiceFunctions {
+    const remembered =
+      (name: string, service: ServiceFunction): ServiceFunction =>
+      (tuple) => {
+        const answer = this.answers.get(keyOf(name, (fromPlain(tuple) as List).toArray()));
+        if (answer && 'thrown' in answer) throw answer.thrown;
+        return answer ? answer.result : service(tuple);
+      };
+    return new Map([...this.services].map(([name, service]) => [name, remembered(name, service)]));
+  }
+
+  of(location: string, fields: Tuple): Answer {
+    const key = keyOf(location, fields);
+    const answer = this.answers.get(key);
+    if (answer) return answer;
+    throw new Unanswered(
+      async () =>
+        void this.answers.set(key, await ask(this.services.get(location) as ServiceFunction, fields)),
+    );
+  }
+}
+
+function keyOf(location: string, fields: Tuple): string {
+  return `${location} ${toJson(List.of([...fields]))}`;
+}
+
+async function ask(service: ServiceFunction, fields: Tuple): Promise<Answer> {
+  for (let attempts = 1; ; attempts++) {
+    try {
+      return { result: await service(fields.map(toPlain)) };
+    } catch (thrown) {
+      if (attempts === MAX_ATTEMPTS) return { thrown };
+      await setTimeout(backOffAfter(attempts));
+    }
+  }
+}

@@ -1,0 +1,65 @@
+import type { TraceStep } from '../model/protocol.js';
+import type { Schedule } from '../model/schedule.js';
+import { tickersOf } from '../runtime/phases.js';
+import type { Program } from '../runtime/program.js';
+import type { Run, RunResources } from '../runtime/run.js';
+import { scheduleHash } from '../runtime/schedule-file.js';
+import { DEFAULT_MAX_STATES, Incomplete } from './limits.js';
+import { Model } from './model.js';
+import { narrate } from './narration.js';
+import { Records } from './records.js';
+import { scheduleFor } from './schedule-builder.js';
+import { Search } from './search.js';
+import { ServiceAnswers } from './service-answers.js';
+
+export type Verdict = { readonly states: number } & (
+  | { readonly status: 'verified' }
+  | { readonly status: 'limit'; readonly reason: string }
+  | {
+      readonly status: 'deadlock' | 'failed';
+      readonly trace: readonly TraceStep[];
+      readonly schedule: Schedule;
+      /** The run that has followed the schedule to its end. */
+      readonly replay: Run;
+    }
+);
+
+export interface VerifyOptions {
+  readonly maxStates?: number;
+  /** Called some fifty times a second. */
+  readonly onProgress?: (states: number) => void;
+}
+
+export async function verify(
+  program: Program,
+  { sources, services }: RunResources,
+  { maxStates = DEFAULT_MAX_STATES, onProgress }: VerifyOptions,
+): Promise<Verdict> {
+  const [ticker] = tickersOf(program, 0);
+  let search: Search | undefined;
+  const states = (): number => search?.stateCount ?? 0;
+  try {
+    const [records, answers] = [await Records.read(sources), new ServiceAnswers(services)];
+    search = new Search(new Model(program, records.processes(program), answers, true), maxStates);
+    const { value: finding } = await search.findings(() => onProgress?.(states())).next();
+    if (finding) {
+      const schedule = { run: scheduleHash(program), steps: scheduleFor(search, finding) };
+      const [trace, replay] = await narrate(
+        program,
+        { sources: records.sources(), services: answers.asRemembered },
+        schedule,
+      );
+      if (replay.outcome?.status !== finding.kind)
+        throw new Error(`a counterexample for ${finding.kind} ends as ${replay.outcome?.status}`);
+      return { status: finding.kind, states: states(), trace, schedule, replay };
+    }
+    if (!ticker) return { status: 'verified', states: states() };
+    const { line } = program.component(ticker.index).span;
+    throw new Incomplete(
+      `Ticks of 'on every' on line ${line} can overlap without bound. No fault shows while they do not overlap.`,
+    );
+  } catch (error) {
+    if (!(error instanceof Incomplete)) throw error;
+    return { status: 'limit', states: states(), reason: error.message };
+  }
+}
