@@ -51,6 +51,18 @@ test.for([
   });
 });
 
+test.for(['run', 'verify'])(
+  '%s takes each answer as it was when a module that reuses its arrays gave it',
+  async (command) => {
+    const cwd = scratch({
+      'a.klaim':
+        'newloc(s:service "./s.mjs") par n in [1, 2, 1] { out(n)@s } on end { ones = readall(1)@s assert(len(ones) == 2) }',
+      's.mjs': 'const answer = [[0]]; export default ([n]) => ((answer[0][0] = n), answer);',
+    });
+    expect(await klaim([command, 'a.klaim'], { cwd })).toMatchObject({ status: 0, stderr: '' });
+  },
+);
+
 test('a bad record is refused as in a run', async () => {
   const cwd = scratch({ 'a.klaim': 'on input(a, b) { }', 'in.jsonl': '{"a": 1, "b": 2}\n{oops\n' });
   const [verified, ran] = await Promise.all(

@@ -20,7 +20,7 @@ const { block } = fc.letrec((tie) => ({
     },
     fill(place)((l) => `update(!x from 0 to (x + 1) % 3)@${l}`),
     fill(place)((l) => `all = readall(_)@${l} if len(all) > 0 { x = all[0][0] }`),
-    fc.constantFrom('x = (x + 1) % 3', 'assert(x != 2)', 'print(x)'),
+    fc.constantFrom('x = (x + 1) % 3', 'print(x)'),
     fc.constantFrom(
       'if true { newloc(fresh) p = fresh }',
       'out("at", p)@a',
@@ -40,7 +40,10 @@ const { block } = fc.letrec((tie) => ({
     )((t, l, within, otherwise) => `if inp(${t})@${l} ${within} { } else { ${otherwise} }`),
     fill(tie('statement'))((body) => `for _ in range(0, 2) { ${body} }`),
   ),
-  block: fc.array(tie('statement'), { maxLength: 3 }).map((statements) => statements.join('\n')),
+  block: fill(
+    fc.array(tie('statement'), { minLength: 1, maxLength: 3 }),
+    fc.constantFrom('', 'assert(x != 1)', 'assert(x != 2)'),
+  )((statements, check) => [...statements, check].join('\n')),
 }));
 
 const program = fill(
@@ -70,7 +73,7 @@ test('the reductions hide no kind of fault and invent none, and each counterexam
         expect((await run(text, { schedule: JSON.parse(JSON.stringify(schedule)) })).status).toBe(status);
       statuses.add(status);
     }),
-    { numRuns },
+    { numRuns, unbiased: true },
   );
   expect([...statuses].sort()).toEqual(['deadlock', 'failed', 'verified']);
 });
@@ -86,7 +89,7 @@ test('whatever a seeded run meets, the search finds', async () => {
         statuses.add(status);
       }
     }),
-    { numRuns },
+    { numRuns, unbiased: true },
   );
   expect([...statuses].sort()).toEqual(['deadlock', 'done', 'failed']);
 });

@@ -97,6 +97,18 @@ describe('fresh locations', () => {
     expect(await statusOf(text)).toBe('failed');
   });
 
+  test.for([
+    'print(1 / (len(str(mine)) - 6))',
+    'assert(str(mine) == "mine#1")',
+    'out("mine#1")@self in(str(mine))@self',
+  ])('whose name decides %s give no verdict', async (statement) => {
+    expect(await statusOf(`if true { newloc(mine) ${statement} }`)).toBe('limit');
+  });
+
+  test('may be named in an error', async () => {
+    expect(await statusOf('if true { newloc(mine) assert(false, str(mine)) }')).toBe('failed');
+  });
+
   test('whose names the program looks at cannot be covered', async () => {
     expect(await verdictOf('if true {\nnewloc(mine)\nname = str(mine) }')).toMatchObject({
       status: 'limit',
@@ -124,6 +136,16 @@ describe('input and params', () => {
     ).toBe('verified');
   });
 
+  test('a part that never starts is pointed out', async () => {
+    expect(
+      (await verdictOf('while true { } on input(line) { assert(false) }', inputOf('a\n'))).remark,
+    ).toContain('input never starts');
+    expect((await verdictOf('while true { } on end { assert(false) }')).remark).toContain(
+      "'on end' never starts",
+    );
+    expect((await verdictOf('on input(line) { } on end { }', inputOf('a\n'))).remark).toBeUndefined();
+  });
+
   test('the verdict is for the params given', async () => {
     const text = 'param n = 1 out(1)@self in(n)@self';
     expect([await statusOf(text), await statusOf(text, { set: { n: '2' } })]).toEqual([
@@ -144,6 +166,12 @@ describe('a service module', () => {
     for (const service of [right, wrong]) expect(service.mock.calls.flat(2).sort()).toEqual([1, 2]);
   });
 
+  test('is asked for a location and for a record that looks like one', async () => {
+    const alike =
+      'newloc(s:service "./s.mjs") out(self)@s out({"$location": "self"})@s all = readall(self)@s assert(len(all) == 2)';
+    expect(await statusOf(alike, { services: { s: (tuple) => [tuple] } })).toBe('failed');
+  });
+
   test('that gives up is a failure', async () => {
     const { status, replay } = await verdictOf(text, {
       services: { s: () => Promise.reject(new Error('down')) },
@@ -158,6 +186,7 @@ describe('an incomplete search is never called verified', () => {
     ['more than 1,000 states', 'n = 0 while true { out(n)@self in(n)@self n = n + 1 }'],
     ['have computed for 1,000,000 steps', 'n = 0 while true { n = n + 1 }'],
     ["'on every' on line 1", 'on every(10ms) { print(1) }'],
+    ['Do tuples pile up', 'while true { newloc(mine) out(mine)@self }'],
     ['Line 1', 'proc Deep() { Deep() print(1) } Deep()'],
   ])('%s', async ([reason, text]) => {
     expect(await verdictOf(text, { maxStates: 1000 })).toMatchObject({

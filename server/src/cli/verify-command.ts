@@ -80,7 +80,8 @@ function resultOf(verdict: Verdict): VerifyResult {
 
 function reportLines(verdict: Verdict, { text }: ProgramFile): string[] {
   const states = counted(verdict.states, 'state');
-  if (verdict.status === 'verified') return [`Verified: no deadlock and no error in any of ${states}.`];
+  if (verdict.status === 'verified')
+    return [`Verified: no deadlock and no error in any of ${states}. ${verdict.remark ?? ''}`.trimEnd()];
   if (verdict.status === 'limit') return [`Not verified, and no fault found in ${states}. ${verdict.reason}`];
   return [
     `Found ${verdict.status === 'deadlock' ? 'a deadlock' : 'an error'} after ${states}. This leads to it:`,

@@ -1,6 +1,5 @@
 import { undoWith } from '../collections/undo.js';
-import { toJson } from '../model/value-text.js';
-import type { ServiceFunctions } from '../runtime/services/modules.js';
+import { callKey, type ServiceFunctions } from '../runtime/services/modules.js';
 import { fromPlain } from '../runtime/values/plain-values.js';
 
 /** A printed line or a call to a service cannot be taken back. So after a step back, it is not done again. */
@@ -21,7 +20,7 @@ export class OutsideWorld {
     return new Map(
       [...services].map(([name, service]) => [
         name,
-        (tuple) => this.once(`call ${name} ${toJson(fromPlain(tuple))}`, () => service(tuple)),
+        (tuple) => this.once(`call ${callKey(name, [fromPlain(tuple)])}`, () => service(tuple)),
       ]),
     );
   }

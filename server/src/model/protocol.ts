@@ -128,6 +128,8 @@ export interface VerifyResult {
   readonly states: number;
   /** For `limit`: why the search is not complete. */
   readonly reason?: string;
+  /** For `verified`: a part of the program that never starts. */
+  readonly remark?: string;
   readonly trace: readonly TraceStep[];
   readonly blocked?: readonly { readonly line: number; readonly waitsFor: string }[];
   readonly error?: { readonly line?: number; readonly message: string };

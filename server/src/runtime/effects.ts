@@ -39,7 +39,7 @@ export class Effects {
       case 'newloc':
         return [this.store.freshLocation(request.name)];
       case 'print':
-        this.store.print(request.line);
+        this.store.print(request.values.map(toText).join(' '));
         return null;
     }
   }

@@ -1,4 +1,6 @@
+import type { Component } from '../model/topology.js';
 import { Location } from '../model/values.js';
+import { Incomplete } from './limits.js';
 
 /** The numbers of fresh locations until a state is renumbered, which is above any that a state has. */
 export const FIRST_TEMPORARY = 1 << 30;
@@ -21,9 +23,17 @@ export function renumbered(encoded: string, numberOf: (old: number) => number): 
  */
 export class FreshLocations {
   wasNameSeen = false;
+  /** Why a failure that the search has met may be none. The name in an error's message is harmless, so the replay decides. */
+  doubt: Incomplete | undefined;
 
   readonly locationNamed = (name: string): Location =>
     name.includes('#') ? new WatchedLocation(name, this) : new Location(name);
+}
+
+export function dependsOnName({ span }: Component): Incomplete {
+  return new Incomplete(
+    `Line ${span.line} depends on the name of a fresh location, which differs from run to run.`,
+  );
 }
 
 class WatchedLocation extends Location {

@@ -50,7 +50,7 @@ export async function narrate(
     addEffect(
       waiter
         ? `${waiter.idle ? 'is idle at' : 'waits for'} ${waitingText(program, waiter)}`
-        : 'finds nothing',
+        : `finds nothing${operation.probe?.within ? ' in time' : ''}`,
     );
   }
   return [trace, run];

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { withCommas } from '../model/limits.js';
 import { memoryShortage } from '../runtime/memory.js';
 import { TIME_SLICE_MS } from '../runtime/run.js';
-import { Incomplete, maxLocalSteps } from './limits.js';
+import { Incomplete, MAX_STATE_SIZE, maxLocalSteps } from './limits.js';
 import type { Model, State } from './model.js';
 import { Unanswered } from './service-answers.js';
 import { NO_STATE, StateSet } from './state-set.js';
@@ -22,6 +22,7 @@ export const BEFORE_START: State = { phase: 'main', processes: [], tuples: [] };
 export class Search {
   readonly strider: Strider;
   readonly transitions: Transitions;
+  readonly phasesReached = new Set<State['phase']>();
   private readonly states = new StateSet();
 
   constructor(
@@ -48,6 +49,7 @@ export class Search {
     let pause = performance.now() + TIME_SLICE_MS;
     for (let address = 0; address !== NO_STATE;) {
       const state = fromWords(model, states.at(address));
+      this.phasesReached.add(state.phase);
       try {
         const { transitions, isDeadlock } = this.transitions.from(state);
         if (isDeadlock) yield { kind: 'deadlock', path: [start, ...this.pathTo(address)] };
@@ -73,7 +75,14 @@ export class Search {
   }
 
   private wordsAfter(state: State, transition: Transition): number[] {
-    return toWords(normalised(this.model, after(state, transition)));
+    const next = after(state, transition);
+    if (next.tuples.length + next.processes.length > MAX_STATE_SIZE) {
+      const what = next.tuples.length > next.processes.length ? 'tuples' : 'processes';
+      throw new Incomplete(
+        `One state has more than ${withCommas(MAX_STATE_SIZE)} tuples and processes. Do ${what} pile up without end?`,
+      );
+    }
+    return toWords(normalised(this.model, next));
   }
 
   /** Only a state's parent is kept. The transition between the two is found again. */

@@ -1,8 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
-import { toJson } from '../model/value-text.js';
-import { List, type Tuple } from '../model/values.js';
+import type { Tuple } from '../model/values.js';
 import { backOffAfter, MAX_ATTEMPTS } from '../runtime/services/call-policy.js';
-import type { ServiceFunction, ServiceFunctions } from '../runtime/services/modules.js';
+import { callKey, type ServiceFunction, type ServiceFunctions } from '../runtime/services/modules.js';
 import { fromPlain, toPlain } from '../runtime/values/plain-values.js';
 
 type Answer = { readonly result: unknown } | { readonly thrown: unknown };
@@ -25,7 +24,12 @@ export class ServiceAnswers {
     const remembered =
       (name: string, service: ServiceFunction): ServiceFunction =>
       (tuple) => {
-        const answer = this.answers.get(keyOf(name, (fromPlain(tuple) as List).toArray()));
+        const answer = this.answers.get(
+          callKey(
+            name,
+            tuple.map((field) => fromPlain(field)),
+          ),
+        );
         if (answer && 'thrown' in answer) throw answer.thrown;
         return answer ? answer.result : service(tuple);
       };
@@ -33,7 +37,7 @@ export class ServiceAnswers {
   }
 
   of(location: string, fields: Tuple): Answer {
-    const key = keyOf(location, fields);
+    const key = callKey(location, fields);
     const answer = this.answers.get(key);
     if (answer) return answer;
     throw new Unanswered(
@@ -41,10 +45,6 @@ export class ServiceAnswers {
         void this.answers.set(key, await ask(this.services.get(location) as ServiceFunction, fields)),
     );
   }
-}
-
-function keyOf(location: string, fields: Tuple): string {
-  return `${location} ${toJson(List.of([...fields]))}`;
 }
 
 async function ask(service: ServiceFunction, fields: Tuple): Promise<Answer> {

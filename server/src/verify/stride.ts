@@ -5,7 +5,7 @@ import { equal, type Value } from '../model/values.js';
 import { builtInService } from '../runtime/effects.js';
 import { asProgramError } from '../runtime/run-error.js';
 import type { Answer, Request } from '../runtime/steps/step.js';
-import { FIRST_TEMPORARY } from './fresh-locations.js';
+import { dependsOnName, FIRST_TEMPORARY } from './fresh-locations.js';
 import type { PlacedTuple, ProcessItem, TupleItem } from './items.js';
 import { Incomplete } from './limits.js';
 import type { Model } from './model.js';
@@ -101,6 +101,8 @@ class Walk {
       if (!own) throw error;
       if (own instanceof LimitError)
         throw new Incomplete(`Line ${model.program.component(process.at).span.line}: ${own.message}`);
+      if (model.freshLocations.wasNameSeen)
+        model.freshLocations.doubt = dependsOnName(model.program.component(process.at));
       recorder?.step(number, process.at, 0, false);
       return false;
     }
@@ -122,15 +124,9 @@ class Walk {
     const { request, advance } = program.step(process.at);
     freshLocations.wasNameSeen = false;
     const asked = request?.(process);
-    if (asked?.kind === 'print') freshLocations.wasNameSeen = false;
     const outcome = choice?.() ?? this.perform(asked, process, isOpening);
     const next = outcome && advance(process, outcome[0], 1);
-    if (freshLocations.wasNameSeen) {
-      const { line } = program.component(process.at).span;
-      throw new Incomplete(
-        `Line ${line} depends on the name of a fresh location, which differs from run to run.`,
-      );
-    }
+    if (freshLocations.wasNameSeen) throw dependsOnName(program.component(process.at));
     if (!outcome || !next) return undefined;
 
     this.steps++;

@@ -6,6 +6,7 @@ import { gaveUp } from '../runtime/services/call-policy.js';
 import { tuplesFrom } from '../runtime/services/modules.js';
 import type { Request } from '../runtime/steps/step.js';
 import { keyOfPattern, keyOfTuple, type Pattern } from '../store/pattern.js';
+import { dependsOnName } from './fresh-locations.js';
 import type { ProcessItem, TupleItem } from './items.js';
 import type { Model, State } from './model.js';
 import type { Opening, Stride, Strider } from './stride.js';
@@ -222,10 +223,12 @@ export class Transitions {
   }
 
   private newProspect(process: Process): Prospect {
-    const { program } = this.model;
+    const { program, freshLocations } = this.model;
     let request: Request | undefined;
     try {
+      freshLocations.wasNameSeen = false;
       request = program.step(process.at).request?.(process);
+      if (freshLocations.wasNameSeen) throw dependsOnName(program.component(process.at));
     } catch (error) {
       // Its step will meet the same error.
       if (!asProgramError(error)) throw error;

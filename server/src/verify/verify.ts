@@ -13,7 +13,7 @@ import { Search } from './search.js';
 import { ServiceAnswers } from './service-answers.js';
 
 export type Verdict = { readonly states: number } & (
-  | { readonly status: 'verified' }
+  | { readonly status: 'verified'; readonly remark?: string }
   | { readonly status: 'limit'; readonly reason: string }
   | {
       readonly status: 'deadlock' | 'failed';
@@ -50,10 +50,13 @@ export async function verify(
         schedule,
       );
       if (replay.outcome?.status !== finding.kind)
-        throw new Error(`a counterexample for ${finding.kind} ends as ${replay.outcome?.status}`);
+        throw (
+          search.model.freshLocations.doubt ??
+          new Error(`a counterexample for ${finding.kind} ends as ${replay.outcome?.status}`)
+        );
       return { status: finding.kind, states: states(), trace, schedule, replay };
     }
-    if (!ticker) return { status: 'verified', states: states() };
+    if (!ticker) return { status: 'verified', states: states(), remark: remarkOn(search) };
     const { line } = program.component(ticker.index).span;
     throw new Incomplete(
       `Ticks of 'on every' on line ${line} can overlap without bound. No fault shows while they do not overlap.`,
@@ -62,4 +65,13 @@ export async function verify(
     if (!(error instanceof Incomplete)) throw error;
     return { status: 'limit', states: states(), reason: error.message };
   }
+}
+
+/** Code that no schedule comes to has not been tried, which "verified" alone would hide. */
+function remarkOn({ model, phasesReached }: Search): string | undefined {
+  if (model.records.length > 0 && !phasesReached.has('input'))
+    return 'But the input never starts, since the main process never comes to rest.';
+  if (model.program.triggers('end').length > 0 && !phasesReached.has('end'))
+    return "But 'on end' never starts, since no schedule comes to rest.";
+  return undefined;
 }

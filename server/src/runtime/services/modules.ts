@@ -4,8 +4,9 @@ import { pathToFileURL } from 'node:url';
 import { messageOf, ProgramError } from '../../model/errors.js';
 import type { LocationDeclaration } from '../../model/topology.js';
 import type { Tuple } from '../../model/values.js';
+import { Encoder } from '../../store/durable/encoder.js';
 import { RunError } from '../run-error.js';
-import { fromPlain } from '../values/plain-values.js';
+import { fromPlain, toPlain } from '../values/plain-values.js';
 
 /** A module's default export. */
 export type ServiceFunction = (tuple: unknown[]) => unknown;
@@ -41,7 +42,24 @@ async function load(path: string, edition: number): Promise<ServiceFunction> {
     pathToFileURL(path).href + (edition > 0 ? `?edition=${edition}` : '')
   )) as { default?: unknown };
   if (typeof exported !== 'function') throw new Error('its default export is not a function.');
-  return exported as ServiceFunction;
+  return (tuple) => {
+    const result = (exported as ServiceFunction)(tuple);
+    return Array.isArray(result) ? copyOf(result) : Promise.resolve(result).then(copyOf);
+  };
+}
+
+/** An answer is kept for a while, and its module may reuse the arrays. A wrong one is refused where it is stored. */
+function copyOf(result: unknown): unknown {
+  try {
+    return tuplesFrom(result, '').map((tuple) => tuple.map(toPlain));
+  } catch {
+    return result;
+  }
+}
+
+/** The same for two calls exactly when a module cannot tell them apart. */
+export function callKey(location: string, fields: Tuple): string {
+  return `${location} ${new Encoder().value(fields)}`;
 }
 
 /** Checks what a module returned. */

@@ -1,6 +1,5 @@
 import type { OperationOf, Successor } from '../../model/operations.js';
 import type { Process } from '../../model/process.js';
-import { toText } from '../../model/value-text.js';
 import { typeOf, type Tuple, type Value } from '../../model/values.js';
 import { evaluator, evaluatorOfAll } from '../evaluate.js';
 import { expectNumber, wrongType } from '../values/expect.js';
@@ -70,7 +69,7 @@ export function printStep({ values, next }: OperationOf<'print'>, context: StepC
   return {
     request: ({ variables, identity }) => ({
       kind: 'print',
-      line: evaluate(variables, identity.self).map(toText).join(' '),
+      values: evaluate(variables, identity.self),
     }),
     advance: (process) => context.navigation.go(process, next),
   };

@@ -20,7 +20,7 @@ export type Request =
       readonly compute: (old: Tuple | undefined) => Tuple;
     }
   | { readonly kind: 'newloc'; readonly name: string }
-  | { readonly kind: 'print'; readonly line: string };
+  | { readonly kind: 'print'; readonly values: Tuple };
 
 /** The tuple that a request found or made; null if there is none. */
 export type Answer = Tuple | null;
