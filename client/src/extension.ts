@@ -10,6 +10,7 @@ import { registerLaunchResolver } from './launch/launch-resolver.js';
 import { Questions } from './launch/questions.js';
 import { registerRunOnStorm } from './storm/run-on-storm.js';
 import { registerTopologyView } from './topology/topology-view.js';
+import { registerVerify } from './verify/verify.js';
 
 let server: LanguageServer | undefined;
 
@@ -23,6 +24,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     registerDebugAdapter(klaimScript),
     registerLaunchResolver(server, questions),
     registerRunOnStorm(klaimScript, server, questions),
+    registerVerify(klaimScript, server, questions),
     registerFreshText(),
     registerFailTuple(),
     registerTopologyView(server, context.extensionUri),

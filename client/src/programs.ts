@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { posix } from 'node:path';
-import { window, workspace, type Uri, type WorkspaceFolder } from 'vscode';
+import { Uri, window, workspace, type TextDocument, type WorkspaceFolder } from 'vscode';
 import { LANGUAGE_ID } from './ids.js';
 
 /** The program in the active editor, or else the only one in sight. If there is none, tells the user. */
@@ -27,4 +27,16 @@ export function fallbackFolder(folder: WorkspaceFolder | undefined): string {
 /** Whether the text is a URI and not a path. A scheme of one letter is a Windows drive. */
 export function isUri(text: string): boolean {
   return /^[a-z][a-z\d+.-]+:/i.test(text);
+}
+
+/** The program that a command is for, as it is on disk. */
+export async function savedProgram(target: unknown): Promise<TextDocument | undefined> {
+  const uri = target instanceof Uri ? target : requireCurrentProgram();
+  if (!uri) return undefined;
+  if (uri.scheme !== 'file') {
+    void window.showErrorMessage('Save the program as a file first.');
+    return undefined;
+  }
+  const document = await workspace.openTextDocument(uri);
+  return !document.isDirty || (await document.save()) ? document : undefined;
 }

@@ -15,7 +15,7 @@ import type { LanguageServer } from '../language-server.js';
 import { plainMessage } from '../plain-message.js';
 import { fallbackFolder, isUri, programName, requireCurrentProgram } from '../programs.js';
 import { requireTrust } from '../trust.js';
-import { DEFAULT_NAME, defaultLaunch, type LaunchConfiguration } from './launch-configuration.js';
+import { DEFAULT_NAME, defaultLaunch, unescaped, type LaunchConfiguration } from './launch-configuration.js';
 import type { Questions } from './questions.js';
 import { showFirstError } from './show-first-error.js';
 
@@ -53,7 +53,7 @@ class LaunchResolver implements DebugConfigurationProvider {
 
     const located: LaunchConfiguration = {
       internalConsoleOptions: 'openOnSessionStart',
-      ...launch,
+      ...unescaped(launch),
       name: launch.name === DEFAULT_NAME ? programName(document.uri) : launch.name,
       ...sourceFields(document, launch.cwd, folder),
     };

@@ -1,17 +1,10 @@
 import { dirname } from 'node:path';
-import {
-  commands,
-  ConfigurationTarget,
-  Uri,
-  window,
-  workspace,
-  type Disposable,
-  type TextDocument,
-} from 'vscode';
+import { commands, ConfigurationTarget, window, workspace, type Disposable, type Uri } from 'vscode';
+import { optionsFor, startKlaim } from '../klaim-process.js';
 import type { LanguageServer } from '../language-server.js';
 import type { Questions } from '../launch/questions.js';
 import { showFirstError } from '../launch/show-first-error.js';
-import { programName, requireCurrentProgram } from '../programs.js';
+import { programName, savedProgram } from '../programs.js';
 import { requireTrust } from '../trust.js';
 import { CommandTerminal } from './command-terminal.js';
 
@@ -48,28 +41,15 @@ export function registerRunOnStorm(
       `--nimbus=${nimbus}`,
       `--db=${database}`,
       `--workers=${workspace.getConfiguration('klaim.storm', uri).get<number>('workers')}`,
-      ...Object.entries(answers.set ?? {}).map(([name, value]) => `--set=${name}=${String(value)}`),
-      ...[answers.input ?? []].flat().map((input) => `--input=${input}`),
+      ...optionsFor(answers),
     ];
     const name = programName(uri);
     const pty = new CommandTerminal(
-      [klaimScript, 'submit', ...options, '--', name],
-      cwd,
+      () => startKlaim(klaimScript, ['submit', ...options, '--', name], cwd),
       `Running ${name} on ${nimbus}. Ctrl+C leaves it running.`,
     );
     window.createTerminal({ name: `Storm: ${name}`, pty }).show();
   });
-}
-
-async function savedProgram(target: unknown): Promise<TextDocument | undefined> {
-  const uri = target instanceof Uri ? target : requireCurrentProgram();
-  if (!uri) return undefined;
-  if (uri.scheme !== 'file') {
-    void window.showErrorMessage('Save the program as a file first. Its name becomes the name of the run.');
-    return undefined;
-  }
-  const document = await workspace.openTextDocument(uri);
-  return !document.isDirty || (await document.save()) ? document : undefined;
 }
 
 /** Asked for once, and kept in the user's settings. */

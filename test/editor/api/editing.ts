@@ -94,7 +94,7 @@ describe('editing', () => {
     const lenses = await ask<vscode.CodeLens[]>('CodeLens', uri);
     assert.deepEqual(
       lenses.map(({ range, command }) => `${range.start.line} ${command?.command}`),
-      ['0 klaim.run', '0 klaim.debug', '0 klaim.showTopology'],
+      ['0 klaim.run', '0 klaim.debug', '0 klaim.verify', '0 klaim.showTopology'],
     );
   });
 });

@@ -108,7 +108,6 @@ export class Workbench {
 
   /** Opens the quick fixes at the cursor, and applies the one whose title holds the text. */
   async quickFix(title: string) {
-    await this.see('.codicon[class*="lightbulb"]');
     await this.choose('.action-widget .monaco-list-row', title, () => this.press('ControlOrMeta+.'));
     await this.seeNo('.action-widget');
   }

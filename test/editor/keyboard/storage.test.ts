@@ -1,15 +1,20 @@
-import { test } from 'vitest';
+import { once } from 'node:events';
+import { createServer, type AddressInfo } from 'node:net';
+import { onTestFinished, test } from 'vitest';
 import { openWorkbench } from '../driver/workbench.js';
 
 test('Run on Storm asks for what it lacks, and shows what the command says', async () => {
   const editor = await openWorkbench({ files: { 'job.klaim': 'out(x)@self\n' } });
   await editor.openProgram('job.klaim');
   await editor.runCommand('sKLAIM: Run on Storm');
-  // Nothing listens on this port.
-  await editor.answer('Nimbus of the Storm cluster', '127.0.0.1:1');
-  await editor.answer('PostgreSQL database for the run', 'postgres://klaim@127.0.0.1:1/none');
+  const hangsUp = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+  onTestFinished(() => void hangsUp.close());
+  await once(hangsUp, 'listening');
+  const address = `127.0.0.1:${(hangsUp.address() as AddressInfo).port}`;
+  await editor.answer('Nimbus of the Storm cluster', address);
+  await editor.answer('PostgreSQL database for the run', `postgres://klaim@${address}/none`);
   await editor.answer('Value of x', '${x} "quoted"');
-  await editor.see('.xterm-rows', 'Cannot use the schema job at postgres://127.0.0.1:1/none');
+  await editor.see('.xterm-rows', `Cannot use the schema job at postgres://${address}/none`);
   await editor.see('.xterm-rows', 'ended with status 2');
 });
 

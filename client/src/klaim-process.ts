@@ -1,0 +1,24 @@
+import { fork, type ChildProcessByStdio } from 'node:child_process';
+import type { Readable } from 'node:stream';
+import type { LaunchFields } from '../../server/src/model/protocol.js';
+
+export type KlaimProcess = ChildProcessByStdio<null, Readable, Readable>;
+
+/** Starts the `klaim` command. No shell is involved, so its arguments stay text. */
+export function startKlaim(klaimScript: string, args: readonly string[], cwd: string): KlaimProcess {
+  // On the desktop execPath is Electron, which this variable turns into plain Node.
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
+  return fork(klaimScript, args, {
+    cwd,
+    env,
+    execArgv: [],
+    stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+  }) as KlaimProcess;
+}
+
+export function optionsFor({ set = {}, input = [] }: Pick<LaunchFields, 'set' | 'input'>): string[] {
+  return [
+    ...Object.entries(set).map(([name, value]) => `--set=${name}=${String(value)}`),
+    ...[input].flat().map((file) => `--input=${file}`),
+  ];
+}
