@@ -72,6 +72,9 @@ export async function deploy(
     'topology.subprocess.timeout.secs': 7 * 24 * 3600,
     // Load-aware shuffling prefers the spout's own worker, and would leave the others idle.
     'topology.disable.loadaware.messaging': true,
+    // By default an idle executor wakes a thousand times after each tuple, and takes that time from the tasks.
+    'topology.bolt.wait.progressive.level2.count': 0,
+    'topology.bolt.wait.progressive.level3.sleep.millis': 3,
   };
   await nimbus.submit(job.address.name, archive, config, topology);
   return deployment;

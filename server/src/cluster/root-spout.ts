@@ -29,7 +29,7 @@ const LONGEST_TUPLE = 1 << 20;
 /** The database is asked again at once after an ack, and otherwise ever more rarely, within these bounds. */
 const [SHORTEST_POLL_MS, LONGEST_POLL_MS] = [5, 40];
 /** Storm asks an idle spout a thousand times a second. Waiting a little before answering saves most of a core. */
-const IDLE_ANSWER_MS = 4;
+const IDLE_ANSWER_MS = 10;
 
 /** Emits the open roots of its lanes until they are acked. One spout of each topology also coordinates the run. */
 export class RootSpout {

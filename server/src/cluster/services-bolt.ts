@@ -37,6 +37,7 @@ export class ServicesBolt {
   private readonly gates = new Map<string, { readonly backlog: Queue<Call>; inFlight: number }>();
   private readonly arrivals = new Batcher<WireTurn>(CALLS_TO_A_BATCH, (turns) => this.admit(turns));
   private readonly answers = new Batcher<Answered>(CALLS_TO_A_BATCH, (answers) => this.store(answers));
+  private latestTurn = Promise.resolve();
 
   constructor(
     private readonly context: TaskContext,
@@ -95,8 +96,8 @@ export class ServicesBolt {
     });
     let result: unknown;
     try {
-      // A module that only computes must not keep the answers so far from being stored.
-      await setImmediate();
+      // One call to each turn of the event loop, so that a module that only computes lets answers out and calls in.
+      await (this.latestTurn = this.latestTurn.then(() => setImmediate()));
       result = await (this.services.get(location.name) as ServiceFunction)(fields.map(toPlain));
     } catch (thrown) {
       const attempts = 1 + (this.throws.get(root) ?? 0);
