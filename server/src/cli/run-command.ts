@@ -1,4 +1,5 @@
 import { parseFailure } from '../runtime/faults.js';
+import { keepHeapClose } from '../runtime/memory.js';
 import { Run } from '../runtime/run.js';
 import { readSchedule } from '../runtime/schedule-file.js';
 import { loadProgram } from '../runtime/set-up.js';
@@ -11,6 +12,7 @@ import { launchOf, type RunCommandOptions } from './run-options.js';
 import { onInterrupt, tell, type Results } from './terminal.js';
 
 export function runCommand(path: string, options: RunCommandOptions, results: Results): Promise<number> {
+  keepHeapClose();
   const presentation = new Presentation(options, results);
   return presentation.withProgram(path, async (topology, file) => {
     const failures = options.fail?.map(parseFailure);

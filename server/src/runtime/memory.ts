@@ -10,6 +10,11 @@ const YOUNG_GENERATION = 48 * MB;
 const SUSPECT_SHARE = 0.75;
 const FULL_SHARE = 0.65;
 
+/** V8 lets garbage reach three times the live data, so a long stream would need far more memory than a short one. */
+export function keepHeapClose(): void {
+  setFlagsFromString('--heap-growing-percent=100');
+}
+
 /** How much of the heap's room for lasting objects is in use, garbage included. */
 export function heapShare(): number {
   const lasting = getHeapSpaceStatistics().filter(({ space_name: name }) => !name.startsWith('new_'));
