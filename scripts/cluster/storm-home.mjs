@@ -20,8 +20,6 @@ const TOOLS = {
 
 const QUICK_WORKERS = {
   'worker.childopts': ['-Xmx%HEAP-MEM%m', ...QUICK_JVM].join(' '),
-  // An idle executor otherwise spins through a thousand naps first, on cores that the tests need.
-  'topology.bolt.wait.progressive.level2.count': 10,
 };
 
 export function writeStormHome(home, tuned) {
