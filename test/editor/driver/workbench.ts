@@ -119,7 +119,7 @@ export class Workbench {
 
   /** The path is relative to the checkout. */
   async screenshot(path: string) {
-    await this.page.screenshot({ path: join(CHECKOUT, path) });
+    await this.page.screenshot({ path: join(CHECKOUT, path), animations: 'disabled' });
   }
 
   private async pick(query: string, label: string) {
