@@ -79,6 +79,29 @@ test.for([
   expect(await statusOf(text)).toBe(status);
 });
 
+describe('the order that a readall sees', () => {
+  test('does not multiply the states before it', async () => {
+    const verdict = await verdictOf(
+      'par n in range(0, 6) { update(n, !c from 0 to 1)@self } on end { all = readall(_, _)@self assert(len(all) == 6) }',
+    );
+    expect(verdict.status).toBe('verified');
+    expect(verdict.states).toBeLessThan(2 * 2 ** 6);
+  });
+
+  test.for([3, 40])('is the real one, with %i tuples from one process', async (count) => {
+    const text = (first) =>
+      `for n in range(0, ${count}) { out(n)@self } all = readall(_)@self assert(all[0][0] == ${first})`;
+    expect([await statusOf(text(0)), await statusOf(text(1))]).toEqual(['verified', 'failed']);
+  });
+
+  test('can be any one, if the processes race', async () => {
+    for (const order of ['112', '121', '211']) {
+      const text = `par n in ["1", "1", "2"] { out(n)@self } on end { all = readall(_)@self assert(all[0][0] + all[1][0] + all[2][0] != "${order}") }`;
+      expect(await statusOf(text)).toBe('failed');
+    }
+  });
+});
+
 describe('fresh locations', () => {
   const SERVER =
     'newloc(desk) daemon proc Serve() { in(!reply)@desk out("answer")@reply out("spare")@reply Serve() } eval(Serve())@self';
@@ -187,6 +210,10 @@ describe('an incomplete search is never called verified', () => {
     ['have computed for 1,000,000 steps', 'n = 0 while true { n = n + 1 }'],
     ["'on every' on line 1", 'on every(10ms) { print(1) }'],
     ['Do tuples pile up', 'while true { newloc(mine) out(mine)@self }'],
+    [
+      'Does one grow',
+      's = "x" for _ in range(0, 20) { s = s + s } while true { s = s + "x" out(1)@self in(1)@self }',
+    ],
     ['Line 1', 'proc Deep() { Deep() print(1) } Deep()'],
   ])('%s', async ([reason, text]) => {
     expect(await verdictOf(text, { maxStates: 1000 })).toMatchObject({

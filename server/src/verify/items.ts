@@ -1,8 +1,10 @@
+import { inMegabytes } from '../model/limits.js';
 import { MAIN_PROCESS_ID, type Frame, type Hashmap, type Process } from '../model/process.js';
 import type { Location, Tuple } from '../model/values.js';
 import { Decoder } from '../store/durable/decoder.js';
 import { Encoder } from '../store/durable/encoder.js';
 import { freshNumbersIn, renumbered, type FreshLocations } from './fresh-locations.js';
+import { Incomplete, MAX_ITEM_BYTES } from './limits.js';
 
 /** A process or a tuple, kept once however many states hold it. Equal ones are the same object. */
 export interface Item<Content> {
@@ -30,6 +32,7 @@ export class Items<Content> {
   private readonly byEncoding = new Map<string, Item<Content>>();
   private readonly likenesses = new Map<string, number>();
   private readonly renumberings = new Map<string, Item<Content>>();
+  private bytes = 0;
 
   constructor(
     private readonly encode: (content: Content) => string,
@@ -57,6 +60,11 @@ export class Items<Content> {
   }
 
   private add(encoded: string, content: Content): Item<Content> {
+    if ((this.bytes += encoded.length) > MAX_ITEM_BYTES) {
+      throw new Incomplete(
+        `The values in the states fill the limit of ${inMegabytes(MAX_ITEM_BYTES)}. Does one grow without end?`,
+      );
+    }
     const id = this.byId.length;
     const fresh = freshNumbersIn(encoded);
     const pattern = fresh.length > 0 ? renumbered(encoded, (old) => fresh.indexOf(old)) : undefined;

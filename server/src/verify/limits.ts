@@ -9,6 +9,9 @@ export const MAX_STATE_SIZE = 10_000;
 /** For the states themselves. */
 export const MAX_STATE_BYTES = 1 << 30;
 
+/** For the encodings of the distinct processes, and again of the tuples. A value that grows without end fills it. */
+export const MAX_ITEM_BYTES = 1 << 28;
+
 /** A process that computes for ever reaches no new state, so its steps need a limit of their own. */
 export function maxLocalSteps(maxStates: number): number {
   return Math.max(1_000_000, 20 * maxStates);

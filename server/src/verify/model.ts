@@ -3,6 +3,7 @@ import type { Program } from '../runtime/program.js';
 import { FreshLocations } from './fresh-locations.js';
 import { processItems, tupleItems, type ProcessItem, type TupleItem } from './items.js';
 import { Reach, seesAbsence, seesOrder } from './observers.js';
+import type { OrderGuesses } from './order-guesses.js';
 import type { ServiceAnswers } from './service-answers.js';
 
 export const PHASES = ['main', 'input', 'end'] as const;
@@ -32,9 +33,13 @@ export class Model {
     readonly answers: ServiceAnswers,
     /** Without the reductions every step is interleaved and every order kept, which is how they are tested. */
     readonly isReduced: boolean,
+    readonly guesses?: OrderGuesses,
   ) {
     this.contested = new Reach(program, seesAbsence);
-    this.ordered = new Reach(program, isReduced ? seesOrder : () => true);
+    this.ordered = new Reach(
+      program,
+      isReduced ? (operation) => !guesses && seesOrder(operation) : () => true,
+    );
   }
 
   /** A stable sort by this puts the tuples of a state in their one order. Those of an ordered table share a rank. */

@@ -33,8 +33,9 @@ export class Search {
     this.transitions = new Transitions(model, this.strider);
   }
 
+  /** The start counts even if its first stride fails. */
   get stateCount(): number {
-    return this.states.size;
+    return Math.max(1, this.states.size);
   }
 
   /** Ends when every state has been looked at, or throws `Incomplete`. `onSlice` is called in each pause. */

@@ -124,19 +124,18 @@ export class Transitions {
     }
 
     const positions = this.matching(item, tuples);
-    const fieldsAt = (position: number): Tuple => (tuples[position] as TupleItem).content.fields;
     if (request.kind === 'readall') {
-      const choice = (): [Tuple, []] => [
-        [List.ofTuples(positions.map((position) => [...fieldsAt(position)]))],
-        [],
-      ];
-      transitions.push({
-        ...this.plan(prospect, positions.map((position) => tuples[position]?.id).join(), () => ({
-          process,
-          choice,
-        })),
-        mover,
-      });
+      const found = positions.map((position) => tuples[position] as TupleItem);
+      for (const order of this.model.guesses?.ordersOf(found) ?? [found]) {
+        const choice = (): [Tuple, []] => [
+          [List.ofTuples(order.map(({ content }) => [...content.fields]))],
+          [],
+        ];
+        transitions.push({
+          ...this.plan(prospect, order.map(({ id }) => id).join(), () => ({ process, choice })),
+          mover,
+        });
+      }
       return 'moves';
     }
 

@@ -7,9 +7,10 @@ import { scheduleHash } from '../runtime/schedule-file.js';
 import { DEFAULT_MAX_STATES, Incomplete } from './limits.js';
 import { Model } from './model.js';
 import { narrate } from './narration.js';
+import { OrderGuesses } from './order-guesses.js';
 import { Records } from './records.js';
 import { scheduleFor } from './schedule-builder.js';
-import { Search } from './search.js';
+import { Search, type Finding } from './search.js';
 import { ServiceAnswers } from './service-answers.js';
 
 export type Verdict = { readonly states: number } & (
@@ -40,10 +41,21 @@ export async function verify(
   const states = (): number => search?.stateCount ?? 0;
   try {
     const [records, answers] = [await Records.read(sources), new ServiceAnswers(services)];
-    search = new Search(new Model(program, records.processes(program), answers, true), maxStates);
-    const { value: finding } = await search.findings(() => onProgress?.(states())).next();
+    const explore = async (guesses?: OrderGuesses): Promise<[Search, Finding | undefined]> => {
+      search = new Search(new Model(program, records.processes(program), answers, true, guesses), maxStates);
+      for await (const finding of search.findings(() => onProgress?.(states()))) return [search, finding];
+      return [search, undefined];
+    };
+    const guesses = new OrderGuesses();
+    const [last, finding] = await explore(guesses).then(
+      (result) => (result[1] && guesses.wereMade ? explore() : result),
+      (error: unknown) => {
+        if (error instanceof Incomplete && guesses.wereMade) return explore();
+        throw error;
+      },
+    );
     if (finding) {
-      const schedule = { run: scheduleHash(program), steps: scheduleFor(search, finding) };
+      const schedule = { run: scheduleHash(program), steps: scheduleFor(last, finding) };
       const [trace, replay] = await narrate(
         program,
         { sources: records.sources(), services: answers.asRemembered },
@@ -51,12 +63,12 @@ export async function verify(
       );
       if (replay.outcome?.status !== finding.kind)
         throw (
-          search.model.freshLocations.doubt ??
+          last.model.freshLocations.doubt ??
           new Error(`a counterexample for ${finding.kind} ends as ${replay.outcome?.status}`)
         );
       return { status: finding.kind, states: states(), trace, schedule, replay };
     }
-    if (!ticker) return { status: 'verified', states: states(), remark: remarkOn(search) };
+    if (!ticker) return { status: 'verified', states: states(), remark: remarkOn(last) };
     const { line } = program.component(ticker.index).span;
     throw new Incomplete(
       `Ticks of 'on every' on line ${line} can overlap without bound. No fault shows while they do not overlap.`,
