@@ -151,15 +151,18 @@ describe('processes', () => {
 });
 
 describe('phases', () => {
-  test('ticks alone do not keep a run alive, however much work they make', async () => {
-    const text = `newloc(jobs)
+  test.for(['idle', 'busy'])(
+    'ticks alone do not keep a run alive, however much work they make for a daemon that is %s',
+    async (daemon) => {
+      const text = `newloc(jobs)
       daemon proc Slow() { in("job")@jobs if inp("never")@jobs within 30ms { } Slow() }
       on every(2ms) { out("job")@jobs if inp("never")@self within 20ms { } }
-      eval(Slow())@self
+      ${daemon === 'busy' ? 'out("job")@jobs' : ''} eval(Slow())@self
       if inp("never")@self within 10ms { }
       on end { print("end") }`;
-    expect(await run(text)).toMatchObject({ status: 'done', printed: ['end'] });
-  });
+      expect(await run(text)).toMatchObject({ status: 'done', printed: ['end'] });
+    },
+  );
 
   test('a process that waits only for a tick is a deadlock', async () => {
     expect((await run('on every(1ms) { out(1)@self } par { in(1)@self in(1)@self in(1)@self }')).status).toBe(

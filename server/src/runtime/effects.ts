@@ -17,13 +17,18 @@ export interface Access {
 
 /** What each request does to the store, including the waiters that it wakes. */
 export class Effects {
+  /** Whether background work put a tuple. Only ticks can outpace a daemon for ever, so without any it is not kept. */
+  private readonly origins: WeakMap<Tuple, boolean> | undefined;
+
   constructor(
     private readonly program: Program,
     private readonly store: Store,
     private readonly clock: Clock,
     private readonly onRootOpened: (root: Root) => void,
     private readonly onAccess?: (access: Access) => void,
-  ) {}
+  ) {
+    this.origins = program.triggers('tick').length > 0 ? new WeakMap() : undefined;
+  }
 
   perform(request: Request, process: Process): Recorded {
     switch (request.kind) {
@@ -52,6 +57,7 @@ export class Effects {
       this.onAccess?.({ kind: waiter.removes ? 'taken' : 'read', location, tuple: fields });
       if (waiter.removes) return replaced && this.store.remove(replaced);
     }
+    this.origins?.set(fields, byBackground);
     if (replaced) this.store.replace(replaced, fields);
     else this.store.add(location, fields);
   }
@@ -100,7 +106,10 @@ export class Effects {
       const tuple = removes ? found.fields : found.fields.slice();
       this.onAccess?.({ kind: removes ? 'taken' : 'read', location: pattern.location, tuple });
       if (removes) this.store.remove(found);
-      return tuple;
+      const background = idle && removes ? this.origins?.get(tuple) : undefined;
+      if (background === undefined || background === process.identity.background) return tuple;
+      this.carryOn('wake', this.after(onBehalfOf(process, background), tuple));
+      return 'moved';
     }
     if (patience === undefined) return null;
     this.store.park({
@@ -122,21 +131,23 @@ export class Effects {
     return updated;
   }
 
-  /** A daemon works on behalf of whatever ended its idleness, so it takes on that `background`. */
   private release(waiter: Waiter, cause: Cause, answer: Answer, background: boolean): void {
     const { process, idle } = waiter;
     this.store.unpark(waiter);
-    const changes = idle && process.identity.background !== background;
-    this.carryOn(
-      cause,
-      this.after(changes ? { ...process, identity: { ...process.identity, background } } : process, answer),
-    );
+    this.carryOn(cause, this.after(idle ? onBehalfOf(process, background) : process, answer));
   }
 
   /** Neither `out` nor a wait starts other processes. */
   private after(process: Process, answer: Answer): Process {
     return this.program.step(process.at).advance(process, answer, 0) as Process;
   }
+}
+
+/** A daemon works on behalf of whatever gave it its job, so it takes on that `background`. */
+function onBehalfOf(daemon: Process, background: boolean): Process {
+  return daemon.identity.background === background
+    ? daemon
+    : { ...daemon, identity: { ...daemon.identity, background } };
 }
 
 export function checkUpdatable(program: Program, location: Location): void {
