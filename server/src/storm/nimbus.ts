@@ -129,6 +129,9 @@ export class Nimbus {
   private resultOf(method: Method, reply: Struct): unknown {
     const thrown = EXCEPTIONS[method].findIndex((_, index) => reply[index + 1] !== undefined);
     const exception = EXCEPTIONS[method][thrown];
+    // Just after a restart, getLeader answers with no result at all.
+    if (exception === undefined && reply[0] === undefined && method.startsWith('get'))
+      throw new NimbusError('unreachable', `Nimbus at ${this.address} is not ready: it has no leader yet.`);
     if (exception === undefined) return reply[0];
     const detail = String((reply[thrown + 1] as Struct)[1]).replace(/\.?\s*$/, '.');
     switch (exception) {
