@@ -192,3 +192,8 @@ test('a Nimbus that answers only SASL wants authentication', async () => {
   );
   await expect(nimbus.slots()).rejects.toMatchObject({ kind: 'authentication' });
 });
+
+test('a Nimbus that has no leader yet counts as unreachable', async () => {
+  const { nimbus } = await fakeNimbus({ getLeader: () => ({}) });
+  await expect(nimbus.topology('job')).rejects.toMatchObject({ kind: 'unreachable' });
+});
