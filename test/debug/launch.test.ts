@@ -90,3 +90,13 @@ test.for([
 ])('%j with %j is refused', async ([text, fields, message]) => {
   await expect(launched(text, fields)).rejects.toThrow(message);
 });
+
+test.for([
+  ['out(1)@self', 'spaces\n  self: 1 tuple\n    <1>\n', ''],
+  ['out(1)@self print(2)', '2\n', ''],
+  ['out(1)@self if false { print(2) }', '', 'The run has ended, and printed nothing.\n'],
+  ['nil', '', 'The run has ended, and printed nothing.\n'],
+])('a run of %j leaves %j in the console, and says %j', async ([text, printed, said]) => {
+  const session = await debugging(text, { noDebug: true });
+  expect([session.printed(), session.printed('console')]).toEqual([printed, said]);
+});

@@ -41,10 +41,9 @@ export class Presentation {
   async showResult(run: Run, outcome: Outcome, printer: Printer, file: ProgramFile): Promise<number> {
     const { options, results } = this;
     if (results.failure) return EXIT.done;
-    const hasPrinted = printer.hasPrinted || Boolean(run.storage?.earlier?.linesPrinted);
     if (options.json) {
       await results.write(resultJson(reportOf(run, outcome), printer.kept));
-    } else if (options.state || (!hasPrinted && outcome.status === 'done')) {
+    } else if (options.state || (!run.program.prints && outcome.status === 'done')) {
       const { variables, spaces } = reportOf(run, outcome);
       await results.writeLines(stateLines(variables, spaces));
     }

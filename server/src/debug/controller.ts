@@ -241,15 +241,22 @@ export class Controller {
     const ending = hasBeenShown ? undefined : badEnding(run, outcome, basename(this.launched.path));
     if (ending) reporter.write('stderr', ending.text);
     if (ending?.thread && this.debuggee.breakpoints.exceptions.has(ending.filter)) return ending;
-    if (outcome.status === 'done' && !reporter.hasPrinted) {
-      const { variables, spaces } = reportOf(run, outcome);
-      for (const line of stateLines(variables, spaces, MOST_TUPLES_PRINTED)) reporter.write('stdout', line);
-    }
+    if (outcome.status === 'done') this.sumUp(outcome);
     reporter.flush();
     await this.close();
     reporter.sendState(this.debuggee, 'ended');
     this.client.send(new ExitedEvent(exitStatusOf(outcome)));
     this.client.send(new TerminatedEvent());
     return undefined;
+  }
+
+  /** An empty console would look as if nothing had run. */
+  private sumUp(outcome: Outcome): void {
+    const { reporter, run } = this;
+    if (!run.program.prints) {
+      const { variables, spaces } = reportOf(run, outcome);
+      for (const line of stateLines(variables, spaces, MOST_TUPLES_PRINTED)) reporter.write('stdout', line);
+    }
+    if (!reporter.hasPrinted) reporter.write('console', 'The run has ended, and printed nothing.');
   }
 }

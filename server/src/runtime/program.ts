@@ -49,6 +49,11 @@ export class Program {
     );
   }
 
+  /** Whether it has a `print`. One that has none is run for its final state, which is then shown unasked. */
+  get prints(): boolean {
+    return this.components.some(({ operation }) => operation.kind === 'print');
+  }
+
   component(index: number): Component {
     return this.components[index] as Component;
   }
