@@ -44,6 +44,16 @@ test('every construct has its component: the main process first, then procs and 
   ]);
 });
 
+test("a parameter's quoted name is in the operation only where it is written, as stored runs are known by that", () => {
+  const [{ label, operation }] = componentsOf(translate('on input(a, _, “b "c"” as d:number) { }'));
+  expect(label).toBe('INPUTspout(a, _, "b \\"c\\"" as d:number)');
+  expect(operation.parameters).toStrictEqual([
+    { name: 'a' },
+    {},
+    { field: 'b "c"', name: 'd', type: 'number' },
+  ]);
+});
+
 test('a program without top-level statements has no main spout', () => {
   expect(labelsOf('newloc(a) on end { out(1)@a }')).toEqual(['ENDspout()', 'OUTbolt(1, a)']);
   expect(labelsOf('')).toEqual([]);

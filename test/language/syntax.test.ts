@@ -67,6 +67,18 @@ describe('each mistake gets one plain sentence at the narrowest place', () => {
       'x = «5sec»',
       "'5sec' is not a number. A duration ends in ms, s, m or h, and a name cannot start with a digit.",
     ],
+    ['on input(«"Unit Price"») { }', `A quoted name needs 'as' and a variable: "Unit Price" as x.`],
+    ['on input(«"a"»:number as b) { }', `A quoted name needs 'as' and a variable: "a" as x.`],
+    [
+      'on input(a «as» b) { }',
+      `Before 'as' comes a column or key in quotes, and the type goes last: "Unit Price" as price:number.`,
+    ],
+    ['on input("a" as «"b"») { }', `Expected a name but found '"b"'.`],
+    ['on input("in" as «in») { }', "'in' is a reserved word. Choose another name."],
+    [
+      'proc P(«"a"» as b) { print(b) } P(1)',
+      "Only 'on input' reads a column or key. A proc's arguments are plain names.",
+    ],
     ['r = {} x = r.«city»', 'A record\'s field is read with brackets: ["city"].'],
     ['x = «in»(!y)@self', "'in' gives no value; it binds its formals: in(!x)@l."],
     [

@@ -9,6 +9,7 @@ test.for([
   ['newloc(a) out(1)@▮\nnewloc(late)', ['a', 'self']],
   ['proc P(where) { out(1)@wh▮ } newloc(late)', ['late', 'self', 'where']],
   ['newloc(a:▮)', ['sql', 'service']],
+  ['on input("Unit Price" ▮', ['as']],
   ['on ▮', ['input', 'every', 'end']],
   ['proc P() { } eval(▮', ['P']],
   ['in(!x:▮)@self', ['string', 'number', 'boolean', 'list', 'record', 'location']],
@@ -25,6 +26,7 @@ test.for([
     'param ▮',
     'for ▮',
     'on input(a, ▮',
+    'on input("a" as ▮',
   ].map((text) => [text, []]),
 ])('%j offers just %j', ([text, expected]) => {
   expect(labels(text)).toEqual(expected);

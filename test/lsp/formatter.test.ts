@@ -22,6 +22,7 @@ test.for([
   ['x = 1 +\n2\ny = [\n1,\n[2,\n3],\n]', 'x = 1 +\n  2\ny = [\n  1,\n  [2,\n    3],\n]\n'],
   ['if a and\nb {\nnil\n}', 'if a and\n  b {\n  nil\n}\n'],
   ['\uFEFFpar {\r\nnil /* a\r\n   b */\r\n}', '\uFEFFpar {\r\n  nil /* a\r\n   b */\r\n}\r\n'],
+  ['on input( "a b"as  c : number,"d"   as e){}', 'on input("a b" as c:number, "d" as e) { }\n'],
   ['  // alone', '// alone\n'],
   [' \n', ''],
   ['out(1', undefined],

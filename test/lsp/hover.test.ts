@@ -51,6 +51,8 @@ test.for([
     '// Doubles it.\nproc Twice(n)',
     'evaluated on line 4',
   ],
+  ['on input("Unit ▮Price" as p) { print(p) }', 'field `"Unit Price"`'],
+  ['on input(city) { print(▮city) }', "The input record's field `city`, bound on line 1."],
   ['param k = 3 print(▮k)', 'param k = 3', 'overrides it'],
   ['print(to▮p([], 1, 0))', 'top(rows, k, column)', 'largest number'],
   ['wh▮ile true { print(1) }', 'If so: `PRINTbolt(1)`', 'Otherwise: the process ends'],

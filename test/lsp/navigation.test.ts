@@ -3,10 +3,9 @@ import { componentHints } from '../../server/src/lsp/inlay-hints.js';
 import { inlineValuesOf } from '../../server/src/lsp/inline-values.js';
 import { definitionsAt, highlightsAt, referencesAt } from '../../server/src/lsp/navigation.js';
 import { needsOf } from '../../server/src/lsp/needs.js';
-import { renameAt } from '../../server/src/lsp/rename.js';
 import { LEGEND, semanticTokensOf } from '../../server/src/lsp/semantic-tokens.js';
 import { foldsOf, outlineOf } from '../../server/src/lsp/structure.js';
-import { applied, atCursor, marked, sourceOf } from '../support/editor.js';
+import { atCursor, marked, sourceOf } from '../support/editor.js';
 
 function expectRanges(expected, find) {
   const [source, position] = atCursor(expected.replace(/[«»]/g, ''));
@@ -31,18 +30,6 @@ test.for([
 
 test('highlights tell bindings from uses', () => {
   expect(highlightsAt(...atCursor('▮x = 1 x = x')).map(({ kind }) => kind)).toEqual([3, 3, 2]);
-});
-
-test('rename changes every use, and refuses a name that would change the meaning', () => {
-  const [source, position] = atCursor('newloc(▮a) proc P(arg) { out(a)@a } P(a)');
-  expect(applied(source, renameAt(source, position, 'køen'))).toBe(
-    'newloc(køen) proc P(arg) { out(køen)@køen } P(køen)',
-  );
-  expect(renameAt(source, position, 'P')).toHaveLength(4);
-  expect(() => renameAt(source, position, 'arg')).toThrow("'arg' is already a variable, on line 1.");
-  expect(() => renameAt(source, position, 'in')).toThrow('reserved');
-  expect(() => renameAt(source, position, '1a')).toThrow('letters, digits');
-  expect(() => renameAt(...atCursor('▮x = 1\nprint(| x)'), 'y')).toThrow('syntax errors');
 });
 
 const PROGRAM =

@@ -8,7 +8,7 @@ import { run } from '../support/run.js';
 /** The records read and, after them, the refusal if there is one. */
 async function read(name, content, parameters = 'city, temp:number') {
   const folder = scratch({ [name]: content });
-  const names = parameters.replace(/:\w+/g, '');
+  const names = parameters.replace(/"[^"]*" as |:\w+/g, '');
   const { printed, error } = await run(`on input(${parameters}) { print([${names}]) }`, {
     inputs: { '': join(folder, name) },
   });
@@ -50,6 +50,54 @@ test('fields are read as their types', async () => {
     ['007', true, [1, 'x'], {}],
     ['', null, null, null],
   ]);
+});
+
+describe('a quoted name finds its field as a bare one does', () => {
+  const parameters = '"Price (EUR)" as price:number, "unit price" as as';
+  test.for([
+    ['in.csv', 'price,Unit_Price,price (eur)\n1,x,2\n', [[2, 'x']]],
+    ['in.tsv', 'UnitPrice\tunit price\tPrice (EUR)\nx\ty\t2\n', [[2, 'y']]],
+    [
+      'in.jsonl',
+      '{"price":1,"PRICE(EUR)":2,"unit-price":"x"}\n{"as":1}',
+      [
+        [2, 'x'],
+        [null, null],
+      ],
+    ],
+    [
+      'in.csv',
+      'unit price,Price (EUR)\nx,low\n',
+      ['in.csv:2: "Price (EUR)" is "low", which is not a number.'],
+    ],
+    ['in.jsonl', '{"Price (EUR)":"2"}', ['in.jsonl:1: "Price (EUR)" is the string "2", not a number.']],
+    [
+      'in.csv',
+      'unit price,Price (EU)\n',
+      [
+        `in.csv:1: there is no column for "Price (EUR)". The header has "unit price" and "Price (EU)". Did you mean 'Price (EU)'?`,
+      ],
+    ],
+    [
+      'in.csv',
+      'UnitPrice,unit_price,Price (EUR)\n',
+      ['in.csv:1: columns 1 and 2 could each be "unit price". Rename all but one.'],
+    ],
+  ])('%s %j', async ([name, content, expected]) => {
+    expect(await read(name, content, parameters)).toEqual(expected);
+  });
+
+  test('"" finds a column without a heading', async () => {
+    expect(await read('in.csv', ',city\n0,Oslo\n', '"" as index, city')).toEqual([['0', 'Oslo']]);
+  });
+
+  test('two parameters may read one column', async () => {
+    expect(await read('in.csv', 'zip\n0150\n', 'zip, "zip" as n:number')).toEqual([['0150', 150]]);
+  });
+
+  test('a line of text goes to the one parameter, whatever its names', async () => {
+    expect(await read('in.txt', 'a\n', '"text" as tweet')).toEqual([['a']]);
+  });
 });
 
 test('in a table of one column, "" is a record and an empty line is not', async () => {

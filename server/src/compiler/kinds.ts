@@ -1,6 +1,6 @@
 import * as ast from '../language/generated/ast.js';
 import { serviceOf, soleTerm } from '../language/nodes.js';
-import { sourceText, typedNameText } from '../language/source-text.js';
+import { parameterText, sourceText, typedNameText } from '../language/source-text.js';
 import type { SymbolTable } from '../language/symbols.js';
 import type { ComponentKind } from '../model/topology.js';
 
@@ -87,7 +87,7 @@ function labelParts(node: OperationNode | ast.ReadAll): string[] {
         ? labelParts(node.value)
         : [sourceText(node.name), sourceText(node.value)];
     case 'InputTrigger':
-      return node.parameters.map(typedNameText);
+      return node.parameters.map(parameterText);
     case 'TickTrigger':
       return present(node.period);
     case 'Newloc':

@@ -1,6 +1,7 @@
 import * as ast from '../language/generated/ast.js';
 import { bodyOf, type Body } from '../language/nodes.js';
 import type { ResolvedProgram } from '../language/resolved-program.js';
+import { stringValue } from '../language/syntax/literals.js';
 import type { Action, Operation, ProcCall, Successor } from '../model/operations.js';
 import type { TypeName } from '../model/values.js';
 import { procCallIn, type Layout, type PlacedComponent } from './layout.js';
@@ -53,7 +54,8 @@ export class OperationLowering {
       case 'TickTrigger':
         return { kind: 'tick', period: values.expression(node.period) };
       case 'InputTrigger': {
-        const parameters = node.parameters.map(({ name, type }) => ({
+        const parameters = node.parameters.map(({ field, name, type }) => ({
+          field: field && stringValue(field.text),
           name: variableName(name),
           type: type?.text as TypeName | undefined,
         }));

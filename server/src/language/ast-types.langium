@@ -10,7 +10,7 @@ interface Proc { daemon: boolean; name?: Name; parameters: Parameter[]; body?: B
 interface InputTrigger { source?: Name; parameters: Parameter[]; counter?: Name; body?: Block }
 interface TickTrigger { period?: Expression; body?: Block }
 interface EndTrigger { body?: Block }
-interface Parameter { name?: Name; ^type?: Name }
+interface Parameter { field?: StringLiteral; name?: Name; ^type?: Name }
 
 type Statement =
     Newloc | Out | Take | Update | Eval | Assignment | Call | Print | Assert

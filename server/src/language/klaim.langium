@@ -31,7 +31,7 @@ fragment Parameters:
     '(' (parameters+=Parameter (',' parameters+=Parameter)* ','?)? ')';
 
 Parameter returns Parameter:
-    name=Name (':' ^type=Name)?;
+    (field=StringLiteral 'as')? name=Name (':' ^type=Name)?;
 
 Block returns Block:
     '{' (statements+=Statement | '.' | ';')* '}';

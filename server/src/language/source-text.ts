@@ -44,11 +44,15 @@ export function typedNameText({ name, type }: ast.Formal | ast.Parameter): strin
   return type ? `${sourceText(name)}:${type.text}` : sourceText(name);
 }
 
+export function parameterText(parameter: ast.Parameter): string {
+  return (parameter.field ? `${sourceText(parameter.field)} as ` : '') + typedNameText(parameter);
+}
+
 /** How a proc or trigger is introduced, up to its block. */
 export function headerText(node: ast.Proc | ast.Trigger): string {
   if (ast.isEndTrigger(node)) return 'on end';
   if (ast.isTickTrigger(node)) return `on every(${sourceText(node.period)})`;
-  const parameters = `(${node.parameters.map(typedNameText).join(', ')})`;
+  const parameters = `(${node.parameters.map(parameterText).join(', ')})`;
   if (ast.isProc(node)) return `${node.daemon ? 'daemon ' : ''}proc ${sourceText(node.name)}${parameters}`;
   return `on input${node.source ? ` ${node.source.text}` : ''}${parameters}${node.counter ? ` at ${node.counter.text}` : ''}`;
 }

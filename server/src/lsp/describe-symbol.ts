@@ -92,10 +92,10 @@ function describeVariable(symbol: VariableSymbol): string {
 
 function bindingText(binder: AstNode): string {
   if (ast.isFormal(binder)) return `Bound by \`${verbOf(binder.$container)}\``;
-  if (ast.isParameter(binder))
-    return ast.isProc(binder.$container)
-      ? 'An argument, declared'
-      : "One of the input record's fields, named";
+  if (ast.isParameter(binder)) {
+    if (ast.isProc(binder.$container)) return 'An argument, declared';
+    return `The input record's field ${inlineCode(sourceText(binder.field ?? binder.name))}, bound`;
+  }
   if (ast.isInputTrigger(binder)) return "The record's number, from 1, named";
   if (ast.isNewloc(binder)) return 'A fresh location, made';
   return ast.isAssignment(binder) ? 'Assigned' : 'Bound to each element of the list';

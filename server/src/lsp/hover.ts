@@ -25,8 +25,13 @@ export function hoverAt(source: Source, position: Position): Hover | undefined {
 }
 
 function meaningOf(node: AstNode, analysis: Analysis): string | undefined {
-  const declaration = ast.isName(node) && node.$containerProperty === 'kind' ? node.$container : node;
-  const isDeclaration = ast.isProc(declaration) || ast.isParam(declaration) || isTopLevelNewloc(declaration);
+  const isDetail = node.$containerProperty === 'kind' || node.$containerProperty === 'field';
+  const declaration = isDetail ? node.$container : node;
+  const isDeclaration =
+    ast.isProc(declaration) ||
+    ast.isParam(declaration) ||
+    ast.isParameter(declaration) ||
+    isTopLevelNewloc(declaration);
   const symbol = analysis.symbols.of(isDeclaration ? declaration.name : node);
   if (symbol) return describeSymbol(symbol, analysis);
 

@@ -1,8 +1,10 @@
 import { LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import type { Position, Range, TextEdit } from 'vscode-languageserver-types';
-import { lineOf, rangeOf, WILDCARD } from '../language/nodes.js';
-import type { KlaimSymbol, SymbolTable } from '../language/symbols.js';
-import { isName, RESERVED_WORDS } from '../language/syntax/tokens.js';
+import * as ast from '../language/generated/ast.js';
+import { endOf, lineOf, rangeOf, startOf, WILDCARD } from '../language/nodes.js';
+import type { KlaimSymbol, NameNode, SymbolTable } from '../language/symbols.js';
+import { stringValue } from '../language/syntax/literals.js';
+import { isName, RESERVED_WORDS, tokenBefore } from '../language/syntax/tokens.js';
 import { FUNCTIONS } from '../model/functions.js';
 import { occurrencesOf, symbolAt } from './navigation.js';
 import type { Source } from './source.js';
@@ -15,12 +17,26 @@ export function renamableRange(source: Source, position: Position): Range | unde
 export function renameAt(source: Source, position: Position, newName: string): TextEdit[] {
   const symbol = symbolAt(source, position);
   if (!symbol) return [];
+  const name = newName.normalize('NFC');
   const objection =
     source.analysis.syntax.problems.length > 0
       ? 'Mend the syntax errors first, or a use of the name could be missed.'
-      : objectionTo(newName.normalize('NFC'), symbol, source.analysis.symbols);
+      : objectionTo(name, symbol, source.analysis.symbols);
   if (objection) throw new ResponseError(LSPErrorCodes.RequestFailed, objection);
-  return occurrencesOf(symbol).map((name) => ({ range: rangeOf(name), newText: newName }));
+  return occurrencesOf(symbol).map((node) => renamed(source, node, name));
+}
+
+/** An input's parameter goes on reading the same column or key, which is in quotes while the two names differ. */
+function renamed(source: Source, node: NameNode, name: string): TextEdit {
+  const [parameter, range] = [node.$container, rangeOf(node)];
+  if (!ast.isParameter(parameter) || !ast.isInputTrigger(parameter.$container) || name === node.text)
+    return { range, newText: name };
+  if (!parameter.field) return { range, newText: `"${node.text}" as ${name}` };
+
+  const { comments } = source.analysis.syntax;
+  const holdsComment = tokenBefore(comments, startOf(parameter)) < tokenBefore(comments, startOf(node));
+  const dropsQuotes = stringValue(parameter.field.text) === name && !holdsComment;
+  return { range: dropsQuotes ? source.range(startOf(parameter), endOf(node)) : range, newText: name };
 }
 
 function objectionTo(name: string, symbol: KlaimSymbol, symbols: SymbolTable): string | undefined {

@@ -5,6 +5,8 @@ import type { TypeName } from './values.js';
 export type Successor = number | 'return' | 'stop';
 
 export interface InputParameter {
+  /** The quoted name before `as`. Without one, the variable's name finds the column or key. */
+  readonly field?: string;
   /** Absent for `_`. */
   readonly name?: string;
   readonly type?: TypeName;

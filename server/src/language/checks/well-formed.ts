@@ -91,7 +91,9 @@ function newlocMistake(newloc: ast.Newloc): Problem | undefined {
     : syntax(kind, 'Inside braces, newloc makes a fresh plain location. Declare a service at the top level.');
 }
 
-function parameterMistake({ type, $container }: ast.Parameter): Problem | undefined {
+function parameterMistake({ field, type, $container }: ast.Parameter): Problem | undefined {
+  if (field && ast.isProc($container))
+    return syntax(field, "Only 'on input' reads a column or key. A proc's arguments are plain names.");
   if (type && ast.isProc($container)) return syntax(type, "A proc's arguments take no type.");
   if (type?.text === 'location') return syntax(type, 'Input cannot hold a location.');
   return typeMistake(type);

@@ -147,6 +147,9 @@ function explainExpectation({ at, rule, expected }: Failure, tokens: readonly IT
   const word = found?.image ?? '';
   if (expected === '}' && rule === 'Block') return explainOpenBlock(at, tokens);
 
+  const aliasMistake = rule.startsWith('Parameter') ? explainAlias(at, expected, tokens) : undefined;
+  if (aliasMistake) return aliasMistake;
+
   const isOnSameLine = found !== undefined && !startsLine(tokens, at);
   const advice = isOnSameLine ? adviceFor(word, expected, tokens[at + 1]) : undefined;
   if (advice) return [at, advice];
@@ -154,6 +157,17 @@ function explainExpectation({ at, rule, expected }: Failure, tokens: readonly IT
   const wanted = describeExpected(rule, expected);
   if (isOnSameLine) return [at, `Expected ${wanted} but found ${quoted(found)}.`];
   return [at - 1, `Expected ${wanted} after ${quoted(previous)}.`];
+}
+
+function explainAlias(at: number, expected: string, tokens: readonly IToken[]): Explanation | undefined {
+  const previous = shortened(tokens[at - 1]?.image ?? '', 30);
+  if (expected === 'as') return [at - 1, `A quoted name needs 'as' and a variable: ${previous} as x.`];
+  return expected === ')' && tokens[at]?.image === 'as'
+    ? [
+        at,
+        `Before 'as' comes a column or key in quotes, and the type goes last: "Unit Price" as price:number.`,
+      ]
+    : undefined;
 }
 
 function explainOpenBlock(at: number, tokens: readonly IToken[]): Explanation {

@@ -51,6 +51,8 @@ class Offers {
         return keywords('sql', 'service');
       case 'type':
         return TYPE_NAMES.map((label) => ({ label, kind: CompletionItemKind.TypeParameter }));
+      case 'as':
+        return keywords('as');
       case 'trigger':
         return snippets.TRIGGERS.map(snippetItem);
       case 'proc':

@@ -10,6 +10,7 @@ export type Expectation =
   | 'location'
   | 'location-kind'
   | 'type'
+  | 'as'
   | 'trigger'
   | 'proc'
   | 'value'
@@ -79,6 +80,7 @@ function expectationAfter(tokens: readonly IToken[], previous: number, bracket: 
   if (head && text(bracket - 2) === 'proc') return 'nothing';
   const isInputHeading =
     head !== '' && [bracket - 1, bracket - 2].some((at) => text(at) === 'input' && text(at - 1) === 'on');
+  if (isInputHeading && tokens[previous]?.tokenType.name === 'STRING') return 'as';
   if (isInputHeading) return word === ':' ? 'type' : 'nothing';
   if (word === ':' && text(previous - 2) === '!') return 'type';
   if (head === 'eval' && word === '(') return 'proc';

@@ -5,16 +5,16 @@ import { describe } from '../../model/value-text.js';
 import { typeOf, type Value } from '../../model/values.js';
 import { fromPlain, parseJson } from '../values/plain-values.js';
 import { RecordError } from './input-error.js';
-import { looseName, type RecordReader } from './record-reader.js';
+import { fieldLabel, fieldName, looseName, type RecordReader } from './record-reader.js';
 
 /** Keys repeat from line to line, but an endless input may also bring new ones for ever. */
 const KEYS_REMEMBERED = 10_000;
 
 export function jsonReader(parameters: readonly InputParameter[]): RecordReader {
-  const wanted = parameters.map((parameter) => ({
-    ...parameter,
-    loose: parameter.name && looseName(parameter.name),
-  }));
+  const wanted = parameters.map((parameter) => {
+    const name = fieldName(parameter);
+    return { name, type: parameter.type, label: fieldLabel(parameter), loose: name && looseName(name) };
+  });
   const looseKeys = new Map<string, string>();
   const loosen = (key: string): string => {
     if (looseKeys.size > KEYS_REMEMBERED) looseKeys.clear();
@@ -26,7 +26,7 @@ export function jsonReader(parameters: readonly InputParameter[]): RecordReader 
     read: (text, line) => {
       if (text.trim() === '') return undefined;
       const object = parseObject(text, line);
-      return wanted.map(({ name, type, loose }) => {
+      return wanted.map(({ name, type, label, loose }) => {
         if (name === undefined) return null;
         const keys = Object.hasOwn(object, name)
           ? [name]
@@ -34,11 +34,11 @@ export function jsonReader(parameters: readonly InputParameter[]): RecordReader 
         if (keys.length > 1)
           throw new RecordError(
             line,
-            `${listed(keys.map((key) => JSON.stringify(key)))} could each be ${name}`,
+            `${listed(keys.map((key) => JSON.stringify(key)))} could each be ${label}`,
           );
-        const value = keys[0] === undefined ? null : fieldValue(object[keys[0]], name, line);
+        const value = keys[0] === undefined ? null : fieldValue(object[keys[0]], label, line);
         if (type && value !== null && typeOf(value) !== type)
-          throw new RecordError(line, `${name} is ${describe(value)}, not a ${type}`);
+          throw new RecordError(line, `${label} is ${describe(value)}, not a ${type}`);
         return value;
       });
     },
@@ -57,12 +57,12 @@ function parseObject(text: string, line: number): Record<string, unknown> {
   throw new RecordError(line, 'this line is not a JSON object. JSON Lines holds one {…} on each line');
 }
 
-function fieldValue(plain: unknown, name: string, line: number): Value {
+function fieldValue(plain: unknown, label: string, line: number): Value {
   try {
     return fromPlain(plain);
   } catch (error) {
     throw error instanceof ProgramError
-      ? new RecordError(line, `${name}: ${error.message.slice(0, -1)}`)
+      ? new RecordError(line, `${label}: ${error.message.slice(0, -1)}`)
       : error;
   }
 }

@@ -11,6 +11,16 @@ export interface RecordReader {
   finish?(): void;
 }
 
+/** The name that finds the parameter's column or key. A bare `_` reads none. */
+export function fieldName({ field, name }: InputParameter): string | undefined {
+  return field ?? name;
+}
+
+/** That name for a message, as the program spells it. */
+export function fieldLabel({ field, name = '_' }: InputParameter): string {
+  return field === undefined ? name : preview(field, 60);
+}
+
 /** Parameters find their fields by name, ignoring case, spaces, `-` and `_`. */
 export function looseName(name: string): string {
   return name
@@ -20,12 +30,16 @@ export function looseName(name: string): string {
 }
 
 /** A field of a table or a line of text: as it is, unless the parameter has a type. */
-export function typedField({ name = '_', type }: InputParameter, text: string, line: number): Value {
+export function typedField(parameter: InputParameter, text: string, line: number): Value {
+  const { type } = parameter;
   if (!type) return text;
   if (text.trim() === '') return null;
   const value = readAs(type, text);
   if (value === undefined)
-    throw new RecordError(line, `${name} is ${preview(text, 60)}, which is not ${spellingOf(type, text)}`);
+    throw new RecordError(
+      line,
+      `${fieldLabel(parameter)} is ${preview(text, 60)}, which is not ${spellingOf(type, text)}`,
+    );
   return value;
 }
 

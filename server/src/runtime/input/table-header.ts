@@ -2,7 +2,7 @@ import { didYouMean, nearName } from '../../model/near-name.js';
 import type { InputParameter } from '../../model/operations.js';
 import { listed, shortened } from '../../model/prose.js';
 import { RecordError } from './input-error.js';
-import { looseName } from './record-reader.js';
+import { fieldLabel, fieldName, looseName } from './record-reader.js';
 
 export interface Dialect {
   readonly delimiter: string;
@@ -16,8 +16,13 @@ export interface Row extends Dialect {
 }
 
 export interface Header extends Row {
-  /** The column of each parameter; -1 for `_`. */
+  /** The column of each parameter; -1 for a bare `_`. */
   readonly columns: readonly number[];
+}
+
+interface WantedColumn {
+  readonly name: string;
+  readonly label: string;
 }
 
 /** How many rows, blank ones aside, may stand above the header. */
@@ -28,13 +33,19 @@ const filledCells = ({ cells }: Row): string[] => cells.filter((cell) => cell.tr
 
 /** The header is the first row that names every parameter. Whatever stands above it is a title. */
 export class HeaderSearch {
-  private readonly names: readonly string[];
+  /** For each parameter. */
+  private readonly wanted: readonly (WantedColumn | undefined)[];
+  private readonly named: readonly WantedColumn[];
   private readonly titles: Row[] = [];
   /** How many of the titles stand above an empty row. */
   private titlesSetApart = 0;
 
-  constructor(private readonly parameters: readonly InputParameter[]) {
-    this.names = parameters.flatMap(({ name }) => name ?? []);
+  constructor(parameters: readonly InputParameter[]) {
+    this.wanted = parameters.map((parameter) => {
+      const name = fieldName(parameter);
+      return name === undefined ? undefined : { name, label: fieldLabel(parameter) };
+    });
+    this.named = this.wanted.filter((column) => column !== undefined);
   }
 
   /** `readings` are one row as each possible delimiter would split it, the likeliest first. */
@@ -53,7 +64,7 @@ export class HeaderSearch {
     const rivals = this.titles
       .slice(this.titlesSetApart)
       .filter((title) => filledCells(title).length >= filledCells(row).length);
-    if (rivals.length >= Math.min(2, this.names.length || Infinity)) {
+    if (rivals.length >= Math.min(2, this.named.length || Infinity)) {
       throw this.missingColumn(
         rivals[0] as Row,
         ` If line ${row.line} is the header, put an empty line above it`,
@@ -61,7 +72,7 @@ export class HeaderSearch {
     }
     return {
       ...row,
-      columns: this.parameters.map(({ name }) => (name === undefined ? -1 : columnOf(name, row))),
+      columns: this.wanted.map((column) => (column ? columnOf(column, row) : -1)),
     };
   }
 
@@ -77,9 +88,9 @@ export class HeaderSearch {
     )[0];
   }
 
-  private missingFrom({ cells }: Row): string[] {
+  private missingFrom({ cells }: Row): WantedColumn[] {
     const present = new Set(cells.map(looseName));
-    return this.names.filter((name) => !present.has(looseName(name)));
+    return this.named.filter(({ name }) => !present.has(looseName(name)));
   }
 
   private missingColumn(row: Row, advice: string): RecordError {
@@ -87,15 +98,15 @@ export class HeaderSearch {
     const columns = filledCells(row)
       .slice(0, COLUMNS_SHOWN)
       .map((cell) => JSON.stringify(shortened(cell, 40)));
-    const hint = advice || didYouMean(nearName(missing[0] ?? '', row.cells));
+    const hint = advice || didYouMean(nearName(missing[0]?.name ?? '', row.cells));
     return new RecordError(
       row.line,
-      `there is no column for ${listed(missing)}. The header has ${listed(columns)}${hint && `.${hint}`}`,
+      `there is no column for ${listed(missing.map(({ label }) => label))}. The header has ${listed(columns)}${hint && `.${hint}`}`,
     );
   }
 }
 
-function columnOf(name: string, { cells, line }: Row): number {
+function columnOf({ name, label }: WantedColumn, { cells, line }: Row): number {
   const columnsWhere = (matches: (cell: string) => boolean): number[] =>
     cells.flatMap((cell, column) => (matches(cell) ? [column] : []));
   const exact = columnsWhere((cell) => cell === name);
@@ -103,7 +114,7 @@ function columnOf(name: string, { cells, line }: Row): number {
   if (columns.length > 1) {
     throw new RecordError(
       line,
-      `columns ${listed(columns.map((column) => String(column + 1)))} could each be ${name}. Rename all but one`,
+      `columns ${listed(columns.map((column) => String(column + 1)))} could each be ${label}. Rename all but one`,
     );
   }
   return columns[0] as number;
