@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { completionsAt } from '../../server/src/lsp/completion/complete.js';
 import { signatureAt } from '../../server/src/lsp/signature-help.js';
 import { applied, atCursor } from '../support/editor.js';
@@ -13,7 +13,11 @@ test.for([
   ['on ▮', ['input', 'every', 'end']],
   ['proc P() { } eval(▮', ['P']],
   ['in(!x:▮)@self', ['string', 'number', 'boolean', 'list', 'record', 'location']],
+  ['daemon ▮', ['proc']],
+  ['daemon p▮ P() { }', ['proc']],
   ['update(1, !n ▮', ['from', 'to']],
+  ['update(1, !n\n  ▮)@self', ['from', 'to']],
+  ['update(1, !n\n  from 0 ▮', ['from', 'to']],
   ['if inp(1)@self ▮ { }', ['within']],
   ...[
     '// ▮',
@@ -49,6 +53,33 @@ test.for([
 ])('%j offers %j but not %j', ([text, present, absent]) => {
   expect(labels(text)).toEqual(expect.arrayContaining(present));
   expect(labels(text).filter((label) => absent.includes(label))).toEqual([]);
+});
+
+describe.for([
+  'out(1@box',
+  'out("a)@box',
+  'x = [1, max(2, 3',
+  'update(1, !n from 0 to 1@box',
+  'newloc(other',
+  'if inp(1@box',
+])('a bracket that is left open in %s', (mistake) => {
+  test.for([
+    ['MISTAKE\n▮', ['out', 'proc'], []],
+    ['MISTAKE\nou▮\nprint(1)', ['out', 'proc'], []],
+    ['MISTAKE\nprint(1) ▮', ['out', 'proc'], []],
+    ['MISTAKE\ny = 1 ▮', ['out', 'proc'], []],
+    ['MISTAKE\nprint(1,\n  ▮', ['len'], ['out']],
+    ['proc P(arg) {\n  MISTAKE\n  ▮\n}', ['out', 'return', 'arg'], ['proc']],
+    ['proc P(arg) {\n  MISTAKE\n}\n▮', ['out', 'proc'], ['return', 'arg']],
+  ])('does not hide %j', ([lines, present, absent]) => {
+    const offered = labels(`newloc(box)\n${lines.replace('MISTAKE', mistake)}`);
+    expect(offered).toEqual(expect.arrayContaining(present));
+    expect(offered.filter((label) => absent.includes(label))).toEqual([]);
+  });
+
+  test('has no signature help on the lines below', () => {
+    expect(signatureAt(...atCursor(`${mistake}\nx = ▮`))).toBeUndefined();
+  });
 });
 
 test('an item replaces the word being typed, and adds no second bracket', () => {

@@ -1,7 +1,8 @@
 import type { Position, SignatureHelp } from 'vscode-languageserver-types';
 import { parameterNames } from '../language/checks/calls.js';
-import { isClosing, isOpening, openBracket, tokenBefore } from '../language/syntax/tokens.js';
+import { isClosing, isOpening, tokenBefore } from '../language/syntax/tokens.js';
 import { FUNCTIONS } from '../model/functions.js';
+import { openBrackets } from './open-brackets.js';
 import type { Source } from './source.js';
 
 interface Form {
@@ -75,12 +76,11 @@ const OPERATIONS = new Map<string, Form>([
 ]);
 
 /** Works on the tokens, since the call being typed rarely parses. */
-export function signatureAt(
-  { tokens, document, analysis }: Source,
-  position: Position,
-): SignatureHelp | undefined {
-  let last = tokenBefore(tokens, document.offsetAt(position));
-  for (let open; (open = openBracket(tokens, last)) >= 0; last = open - 1) {
+export function signatureAt(source: Source, position: Position): SignatureHelp | undefined {
+  const { tokens, document, analysis } = source;
+  const offset = document.offsetAt(position);
+  const last = tokenBefore(tokens, offset);
+  for (const open of openBrackets(source, last, offset).reverse()) {
     const name = tokens[open - 1]?.image ?? '';
     const parameters = parameterNames(name, analysis.symbols);
     const form = parameters ? { parameters, summary: FUNCTIONS.get(name)?.summary } : OPERATIONS.get(name);

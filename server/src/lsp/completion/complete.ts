@@ -57,6 +57,8 @@ class Offers {
         return snippets.TRIGGERS.map(snippetItem);
       case 'proc':
         return this.procs();
+      case 'proc-word':
+        return keywords('proc');
       case 'update-word':
         return keywords('from', 'to');
       case 'value':
@@ -83,7 +85,7 @@ class Offers {
   private statements(): CompletionItem[] {
     const before = this.source.ownerOf(this.source.tokens[this.context.previous]);
     const probe = AstUtils.getContainerOfType(before, ast.isProbe);
-    if (probe) return probe.within ? [] : [snippetItem(snippets.WITHIN)];
+    if (probe?.place) return probe.within ? [] : [snippetItem(snippets.WITHIN)];
     const forms = [
       ...(this.previousText === '}' && ast.isBranch(before?.$container) ? [snippets.ELSE] : []),
       ...snippets.STATEMENTS,

@@ -1,6 +1,7 @@
 import type { IToken } from 'chevrotain';
 import { stringMistake } from '../../language/syntax/literals.js';
-import { isName, openBracket, tokenBefore, tokenEnd } from '../../language/syntax/tokens.js';
+import { isName, tokenBefore, tokenEnd } from '../../language/syntax/tokens.js';
+import { openBrackets } from '../open-brackets.js';
 import type { Source } from '../source.js';
 
 /** What can be written at the cursor. */
@@ -13,6 +14,7 @@ export type Expectation =
   | 'as'
   | 'trigger'
   | 'proc'
+  | 'proc-word'
   | 'value'
   | 'field'
   | 'condition'
@@ -30,15 +32,16 @@ export interface CompletionContext {
 }
 
 const TEMPLATE_VERBS = new Set(['in', 'read', 'inp', 'readp', 'readall']);
-const BEFORE_A_NEW_NAME = new Set(['!', 'param', 'proc', 'daemon', 'for', 'par', 'else']);
+const BEFORE_A_NEW_NAME = new Set(['!', 'param', 'proc', 'for', 'par', 'else']);
 const BEFORE_A_VALUE = new Set('( [ , ? : + - * / % == != < <= > >= and or not within'.split(' '));
 
-export function completionContext({ tokens, analysis }: Source, offset: number): CompletionContext {
+export function completionContext(source: Source, offset: number): CompletionContext {
+  const { tokens, analysis } = source;
   const last = tokenBefore(tokens, offset);
   const token = tokens[last];
   const isInWord = token !== undefined && tokenEnd(token) >= offset && /^[\p{L}\d_]/u.test(token.image);
   const previous = isInWord ? last - 1 : last;
-  const bracket = openBracket(tokens, previous);
+  const bracket = openBrackets(source, previous, offset).at(-1) ?? -1;
   const { comments } = analysis.syntax;
   const isInText = isInside(comments[tokenBefore(comments, offset)], offset) || isInside(token, offset);
   const expects = isInText ? 'nothing' : expectationAfter(tokens, previous, bracket);
@@ -75,6 +78,7 @@ function expectationAfter(tokens: readonly IToken[], previous: number, bracket: 
 
   if (word === '@') return 'location';
   if (word === 'on') return 'trigger';
+  if (word === 'daemon') return 'proc-word';
   if (BEFORE_A_NEW_NAME.has(word) || (word === 'input' && text(previous - 1) === 'on')) return 'nothing';
   if (head === 'newloc') return word === ':' ? 'location-kind' : 'nothing';
   if (head && text(bracket - 2) === 'proc') return 'nothing';
