@@ -3,12 +3,15 @@ import { CstUtils, type AstNode } from 'langium';
 import * as ast from '../language/generated/ast.js';
 import { rangeOf, startOf } from '../language/nodes.js';
 import type { ParsedText } from '../language/syntax/parser.js';
-import { isClosing, isOpening, tokenEnd } from '../language/syntax/tokens.js';
+import { isClosing, isOpening, tokenBefore, tokenEnd } from '../language/syntax/tokens.js';
 
-/** A token or comment. A token knows the node that it is directly part of. */
+/** A token or comment. */
 interface Piece {
   readonly token: IToken;
+  /** For a token, the node that it is directly part of. */
   readonly owner?: AstNode;
+  /** For a comment, the token that follows it. */
+  readonly nextCode?: Piece;
 }
 
 /** New white space for the gap between two offsets. */
@@ -42,17 +45,20 @@ export function spacingChanges(syntax: ParsedText, text: string, indent: string)
   const changes: SpacingChange[] = [];
   let start = text.startsWith('\uFEFF') ? 1 : 0;
   let [previous, previousCode]: (Piece | undefined)[] = [];
+  /** White space as wide as the new text of the current line so far. */
+  let margin = '';
 
   for (const piece of pieces) {
     const breaks = previous ? lineBreaksBetween(previous, piece) : 0;
     if (breaks > 0) indentation.startLine(piece, previousCode);
-    const newText =
-      breaks > 0
-        ? lineEnding.repeat(breaks) + indent.repeat(indentation.level)
-        : previous
-          ? spaceBetween(previous, piece)
-          : '';
-    changes.push({ start, end: piece.token.startOffset, newText });
+    const blanks =
+      breaks > 0 ? indent.repeat(indentation.level) : previous ? spaceBetween(previous, piece) : '';
+    changes.push({ start, end: piece.token.startOffset, newText: lineEnding.repeat(breaks) + blanks });
+    margin = (breaks > 0 ? '' : margin) + blanks;
+    const inner = piece.owner ? [] : commentIndents(piece.token, margin, text);
+    for (const change of inner) changes.push(change);
+    const lastLine = inner.at(-1) ?? { end: piece.token.startOffset, newText: margin };
+    margin = lastLine.newText + ' '.repeat(tokenEnd(piece.token) - lastLine.end);
     indentation.pass(piece);
     start = piece.token.startOffset + piece.token.image.trimEnd().length;
     previous = piece;
@@ -60,6 +66,20 @@ export function spacingChanges(syntax: ParsedText, text: string, indent: string)
   }
   changes.push({ start, end: text.length, newText: previous ? lineEnding : '' });
   return changes.filter(({ start, end, newText }) => text.slice(start, end) !== newText);
+}
+
+/** Moves the later lines of a comment along with its first, which now follows `margin`. Stars are lined up. */
+function commentIndents(comment: IToken, margin: string, text: string): SpacingChange[] {
+  const { image, startOffset, startLine, startColumn = 1 } = comment;
+  const column = startColumn - (startLine === 1 && text.startsWith('\uFEFF') ? 2 : 1);
+  const lines = [...image.matchAll(/(?<=[\r\n])([ \t]*)([^ \t\r\n])/g)];
+  const isStarred = lines.every(([, , first]) => first === '*');
+  return lines.map(({ 1: blanks = '', index }) => {
+    const start = startOffset + index;
+    const width = Math.max(0, blanks.length + margin.length - column);
+    const newText = isStarred ? `${margin} ` : (margin + blanks.slice(column)).slice(0, width);
+    return { start, end: start + blanks.length, newText };
+  });
 }
 
 class Indentation {
@@ -73,7 +93,7 @@ class Indentation {
     const inside = (this.open.at(-1) ?? -1) + 1;
     this.level = isClosing(first.token)
       ? inside - 1
-      : inside + Number(continuesStatement(first, previousCode));
+      : inside + Number(continuesStatement(first.nextCode ?? first, previousCode));
   }
 
   pass(piece: Piece): void {
@@ -87,9 +107,10 @@ class Indentation {
 
 function piecesOf({ value, tokens, comments }: ParsedText): Piece[] {
   const leaves = value.$cstNode && tokens.length > 0 ? CstUtils.flattenCst(value.$cstNode).toArray() : [];
+  const code = tokens.map((token, index) => ({ token, owner: leaves[index]?.astNode }));
   const pieces: Piece[] = [
-    ...tokens.map((token, index) => ({ token, owner: leaves[index]?.astNode })),
-    ...comments.map((token) => ({ token })),
+    ...code,
+    ...comments.map((token) => ({ token, nextCode: code[tokenBefore(tokens, token.startOffset) + 1] })),
   ];
   return pieces.sort((a, b) => a.token.startOffset - b.token.startOffset);
 }
@@ -112,17 +133,24 @@ function startsStatement({ token, owner }: Piece): boolean {
 /** Whether a line that begins with this piece carries on a statement, and is not an item in brackets. */
 function continuesStatement(piece: Piece, previousCode: Piece | undefined): boolean {
   const standsAtMargin =
-    !piece.owner || startsStatement(piece) || isSeparator(piece) || hugsWhatPrecedes(piece);
+    !piece.owner ||
+    startsStatement(piece) ||
+    isSeparator(piece) ||
+    isClosing(piece.token) ||
+    opensBody(piece) ||
+    piece.token.image === 'else' ||
+    piece.token.image === 'if';
   return !standsAtMargin && !isOpening(previousCode?.token) && previousCode?.token.image !== ',';
 }
 
-function hugsWhatPrecedes(piece: Piece): boolean {
-  return piece.token.image === 'else' || (isBrace(piece, '{') && !startsStatement(piece));
+function opensBody(piece: Piece): boolean {
+  return isBrace(piece, '{') && !startsStatement(piece);
 }
 
 function lineBreaksBetween(previous: Piece, next: Piece): number {
   const typed = Math.min(2, (next.token.startLine ?? 0) - (previous.token.endLine ?? 0));
-  if (previous.owner && next.owner && (hugsWhatPrecedes(next) || previous.token.image === 'else')) return 0;
+  if (previous.owner && next.owner && (opensBody(next) || previous.token.image === 'else')) return 0;
+  if (next.token.image === 'else') return Math.min(1, typed);
   const block = isBrace(next, '}') ? next.owner : isBrace(previous, '{') ? previous.owner : undefined;
   if (!block) return typed;
   // A comment may stay on the line of the opening brace.
