@@ -1,6 +1,8 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { analyseText } from '../../server/src/language/analysis.js';
+import { TupleFlow } from '../../server/src/language/tuple-flow.js';
+import { hoverAt } from '../../server/src/lsp/hover.js';
 import { marked, sourceOf } from '../support/editor.js';
 import { tupleTraffic } from '../support/programs.js';
 import { run } from '../support/run.js';
@@ -113,4 +115,17 @@ test('never-matched is never a false alarm', async () => {
     { numRuns: 600 },
   );
   expect(Math.min(warnings, matches)).toBeGreaterThan(10);
+});
+
+test('a check that throws is one diagnostic, and the other checks and the editor go on', () => {
+  const broken = vi.spyOn(TupleFlow.prototype, 'feedersOf').mockImplementation(() => {
+    throw new Error('out of order');
+  });
+  onTestFinished(() => broken.mockRestore());
+  const source = sourceOf('out(1)@self in(1)@self in(2)@self newloc(spare)');
+  expect(source.analysis.problems.map(({ code, message }) => [code, message])).toEqual([
+    ['internal', 'A check failed on this program, which is a bug in sKLAIM: out of order'],
+    ['unused', "The location 'spare' is never used. You can remove it."],
+  ]);
+  expect(hoverAt(source, { line: 0, character: 0 }).contents.value).toContain('OUTspout(1, self)');
 });

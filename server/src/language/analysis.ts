@@ -1,4 +1,5 @@
 import type { AstNode, ParseResult } from 'langium';
+import { messageOf } from '../model/errors.js';
 import { callsMustFit, serviceTakesOneField } from './checks/calls.js';
 import { namesMustDiffer } from './checks/distinct-names.js';
 import { mainMustNotBeginByWaiting } from './checks/input-first.js';
@@ -8,7 +9,7 @@ import { namesShouldBeUsed } from './checks/unused.js';
 import { updatesShouldNotRaceIns } from './checks/update-races.js';
 import * as ast from './generated/ast.js';
 import { createCoreServices } from './klaim-module.js';
-import { allNodes } from './nodes.js';
+import { allNodes, keywordRange } from './nodes.js';
 import { inSourceOrder, isError, type Problem } from './problem.js';
 import type { ResolvedProgram } from './resolved-program.js';
 import { resolveNames } from './resolve-names.js';
@@ -21,7 +22,9 @@ export interface Analysis extends ResolvedProgram {
   readonly hasErrors: boolean;
 }
 
-const CHECKS: readonly ((program: ResolvedProgram) => Iterable<Problem>)[] = [
+type Check = (program: ResolvedProgram) => Iterable<Problem>;
+
+const CHECKS: readonly Check[] = [
   constructsMustBeWellFormed,
   namesMustDiffer,
   mainMustNotBeginByWaiting,
@@ -57,6 +60,16 @@ function analyse(syntax: ParsedText<ast.Program>): Analysis {
   const problems =
     syntax.problems.length > 0
       ? [...syntax.problems]
-      : nameProblems.concat(CHECKS.flatMap((check) => [...check(resolved)]));
+      : nameProblems.concat(CHECKS.flatMap((check) => findingsOf(check, resolved)));
   return { ...resolved, syntax, problems: problems.sort(inSourceOrder), hasErrors: problems.some(isError) };
+}
+
+/** A check that throws must not take the other checks, and every editor feature, with it. */
+function findingsOf(check: Check, resolved: ResolvedProgram): Problem[] {
+  try {
+    return [...check(resolved)];
+  } catch (error) {
+    const message = `A check failed on this program, which is a bug in sKLAIM: ${messageOf(error)}`;
+    return [{ code: 'internal', range: keywordRange(resolved.program, ''), message }];
+  }
 }

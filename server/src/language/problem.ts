@@ -11,6 +11,7 @@ export const SEVERITIES = {
   'service-arity': 'error',
   'bad-call': 'error',
   'par-assignment': 'error',
+  internal: 'error',
   'never-matched': 'warning',
   'update-races-in': 'warning',
   unused: 'hint',
