@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { InsertTextFormat } from 'vscode-languageserver-types';
 import { completionsAt } from '../../server/src/lsp/completion/complete.js';
+import * as snippets from '../../server/src/lsp/completion/snippets.js';
 import { signatureAt } from '../../server/src/lsp/signature-help.js';
 import { applied, atCursor } from '../support/editor.js';
 
@@ -80,6 +82,25 @@ describe.for([
   test('has no signature help on the lines below', () => {
     expect(signatureAt(...atCursor(`${mistake}\nx = ▮`))).toBeUndefined();
   });
+});
+
+test('a colon opens the list for a type, but not for a value', () => {
+  const afterColon = (text) => completionsAt(...atCursor(text), ':').map(({ label }) => label);
+  expect([afterColon('newloc(a:▮'), afterColon('x = {a:▮')]).toEqual([['sql', 'service'], []]);
+});
+
+test('a word without tab stops is plain text, so that Enter after it can start a new line', () => {
+  const items = completionsAt(...atCursor('proc P() { ▮ }'));
+  const plain = items.filter(({ insertTextFormat }) => insertTextFormat !== InsertTextFormat.Snippet);
+  expect(plain.map(({ label }) => label)).toEqual(['nil', 'return']);
+});
+
+test('a snippet has a placeholder only for a name, over which no quote or bracket is typed', () => {
+  const bodies = Object.values(snippets)
+    .flat(2)
+    .filter((part) => typeof part === 'string');
+  const leads = bodies.flatMap((body) => body.match(/(\w+[( ]|"\.\/|.)(?=\$\{)/g) ?? []);
+  expect(new Set(leads)).toEqual(new Set(['!', 'for ', 'par ', 'param ', 'proc ', 'newloc(', '"./', '@']));
 });
 
 test('an item replaces the word being typed, and adds no second bracket', () => {

@@ -15,17 +15,20 @@ import { completionContext, type CompletionContext } from './context.js';
 import { namesInReach, type NamesInReach } from './scope.js';
 import * as snippets from './snippets.js';
 
-export function completionsAt(source: Source, position: Position): CompletionItem[] {
+/** `trigger` is the character, if any, that the editor asks after by itself. */
+export function completionsAt(source: Source, position: Position, trigger?: string): CompletionItem[] {
   const context = completionContext(source, source.document.offsetAt(position));
-  if (context.expects === 'nothing') return [];
+  // After the colon of a record or a choice, a list that nobody asked for would take the next Enter.
+  if (context.expects === 'nothing' || (trigger === ':' && context.expects === 'value')) return [];
   const isBeforeBracket = source.document.getText()[context.word[1]] === '(';
   const range = source.range(...context.word);
-  return new Offers(source, context).all().map(({ insertText, ...item }, rank) => ({
+  return new Offers(source, context).all().map(({ label, insertText = label, ...item }, rank) => ({
     ...item,
+    label,
     sortText: String(rank).padStart(6, '0'),
     textEdit: {
       range,
-      newText: isBeforeBracket ? (item.label.split(' ')[0] ?? '') : (insertText ?? item.label),
+      newText: isBeforeBracket ? snippets.openingWords(insertText) : insertText,
     },
   }));
 }
@@ -144,6 +147,7 @@ function snippetItem([label, insertText, detail]: snippets.Snippet): CompletionI
     insertText,
     detail,
     kind: CompletionItemKind.Keyword,
-    insertTextFormat: InsertTextFormat.Snippet,
+    // To VS Code a snippet always changes the text, so Enter after a whole `nil` would accept it.
+    insertTextFormat: insertText.includes('$') ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
   };
 }

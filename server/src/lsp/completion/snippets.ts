@@ -1,23 +1,28 @@
+/**
+ * A tab stop has a placeholder only where nothing but a name can stand. A quote or bracket that is typed over
+ * selected text surrounds it, which would leave `"hits""` in the place of a value.
+ */
 export type Snippet = readonly [label: string, body: string, detail: string];
+
+/** A snippet's body up to its first bracket or tab stop. */
+export function openingWords(body: string): string {
+  return body.replace(/\s*[({$].*/s, '');
+}
 
 export const STATEMENTS: readonly Snippet[] = [
   ['out', 'out($1)@$2', 'put a tuple'],
   ['in', 'in($1)@$2', 'wait for a tuple and remove it'],
   ['read', 'read($1)@$2', 'wait for a tuple and leave it'],
-  [
-    'update',
-    'update(${1:key}, !${2:n} from ${3:0} to ${4:$2 + 1})@$5',
-    'change the tuple with a key, atomically',
-  ],
+  ['update', 'update($1, !${2:n} from $3 to $4)@$5', 'change the tuple with a key, atomically'],
   ['eval', 'eval($1)@${2:self}', 'start a proc at a location'],
   ['newloc', 'newloc(${1:name})', 'make a location'],
   ['print', 'print($1)', 'write a line'],
   ['assert', 'assert($1)', 'fail the run unless this holds'],
   ['if', 'if $1 {\n\t$0\n}', 'choose by a condition or a probe'],
   ['while', 'while $1 {\n\t$0\n}', 'repeat'],
-  ['for', 'for ${1:item} in ${2:items} {\n\t$0\n}', 'go through a list in order'],
+  ['for', 'for ${1:item} in $2 {\n\t$0\n}', 'go through a list in order'],
   ['par', 'par {\n\t$0\n}', 'start a process'],
-  ['par … in', 'par ${1:item} in ${2:items} {\n\t$0\n}', 'start a process for each element'],
+  ['par … in', 'par ${1:item} in $2 {\n\t$0\n}', 'start a process for each element'],
   ['nil', 'nil', 'end this process'],
 ];
 
@@ -25,8 +30,8 @@ export const ELSE: Snippet = ['else', 'else {\n\t$0\n}', 'the other way'];
 export const RETURN: Snippet = ['return', 'return', 'go back to the caller'];
 
 export const TRIGGERS: readonly Snippet[] = [
-  ['input', 'input(${1:line}) {\n\t$0\n}', 'a process for each input record'],
-  ['every', 'every(${1:1s}) {\n\t$0\n}', 'a process each period'],
+  ['input', 'input($1) {\n\t$0\n}', 'a process for each input record'],
+  ['every', 'every($1) {\n\t$0\n}', 'a process each period, such as 5s'],
   ['end', 'end {\n\t$0\n}', 'a process when all else is done'],
 ];
 
@@ -40,7 +45,7 @@ export const DECLARATIONS: readonly Snippet[] = [
   ['proc', 'proc ${1:Name}($2) {\n\t$0\n}', 'a named process'],
   [
     'daemon proc',
-    'daemon proc ${1:Server}() {\n\tin(${2:!request})@self\n\t$0\n\t$1()\n}',
+    'daemon proc ${1:Server}() {\n\tin($2)@self\n\t$0\n\t$1()\n}',
     'a server that may be left waiting',
   ],
   ...TRIGGERS.map(([label, body, detail]): Snippet => [`on ${label}`, `on ${body}`, detail]),
@@ -51,7 +56,7 @@ export const PROBES: readonly Snippet[] = [
   ['readp', 'readp($1)@$2', 'a read that gives up'],
 ];
 
-export const READALL: Snippet = ['readall', 'readall(${1:_})@$2', 'all matching tuples'];
+export const READALL: Snippet = ['readall', 'readall($1)@$2', 'all matching tuples'];
 export const FORMAL: Snippet = ['!name', '!${1:name}', 'match anything and bind it'];
 export const WILDCARD_FIELD: Snippet = ['_', '_', 'match anything'];
-export const WITHIN: Snippet = ['within', 'within ${1:1s}', 'wait this long before giving up'];
+export const WITHIN: Snippet = ['within', 'within $1', 'wait before giving up, such as 1s'];
