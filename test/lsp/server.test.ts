@@ -1,35 +1,9 @@
-import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, onTestFinished, test } from 'vitest';
-import {
-  createMessageConnection,
-  StreamMessageReader,
-  StreamMessageWriter,
-} from 'vscode-languageserver/node.js';
-import { BIN } from '../support/command.js';
+import { expect, test } from 'vitest';
 import { scratch } from '../support/files.js';
-
-async function connect(cwd) {
-  const server = spawn(process.execPath, [BIN, 'lsp'], { cwd });
-  onTestFinished(() => void server.kill());
-  const connection = createMessageConnection(
-    new StreamMessageReader(server.stdout),
-    new StreamMessageWriter(server.stdin),
-  );
-  connection.listen();
-  await connection.sendRequest('initialize', { processId: null, rootUri: null, capabilities: {} });
-  await connection.sendNotification('initialized', {});
-  const diagnosticsAfter = (method, params) =>
-    new Promise((resolve) => {
-      connection.onNotification('textDocument/publishDiagnostics', ({ diagnostics }) => resolve(diagnostics));
-      void connection.sendNotification(`textDocument/${method}`, params);
-    });
-  const open = (uri, text) =>
-    diagnosticsAfter('didOpen', { textDocument: { uri, languageId: 'plaintext', version: 1, text } });
-  return { connection, diagnosticsAfter, open };
-}
+import { connect } from '../support/language-client.js';
 
 test.for(['untitled:Untitled-1', 'file:///nowhere/a%20b.klaim', 'file:///nowhere/notes.txt'])(
   '%s is served from opening to closing',
@@ -73,9 +47,27 @@ test("the server runs none of a user's code", async () => {
   const folder = scratch({
     's.mjs': 'import fs from "node:fs"; fs.writeFileSync("ran", ""); export default () => [];',
   });
-  const { connection, open } = await connect(folder);
+  const { connection, open } = await connect({ cwd: folder });
   const uri = pathToFileURL(join(folder, 'a.klaim')).href;
   expect(await open(uri, 'param p = 1 / 0 newloc(s:service "./s.mjs") out(p)@s')).toEqual([]);
   await connection.sendRequest('klaim/needs', { textDocument: { uri } });
   expect(existsSync(join(folder, 'ran'))).toBe(false);
 });
+
+test.for(['formatting', 'rangeFormatting'])(
+  '%s says why a text with a syntax error stays as it is',
+  async (method) => {
+    const { connection, open } = await connect();
+    const messages = [];
+    connection.onNotification('window/showMessage', ({ message }) => messages.push(message));
+    const format = async (uri, text) => {
+      await open(uri, text);
+      const range = { start: { line: 0, character: 0 }, end: { line: 9, character: 0 } };
+      const options = { tabSize: 2, insertSpaces: true };
+      return connection.sendRequest(`textDocument/${method}`, { textDocument: { uri }, range, options });
+    };
+    expect(await format('untitled:tidy', 'print(unbound)\n')).toEqual([]);
+    expect(await format('untitled:broken', 'x=1\nout(1@box\n/* open')).toEqual([]);
+    expect(messages).toEqual(['The program is not formatted, since line 2 has a syntax error.']);
+  },
+);

@@ -1,4 +1,12 @@
-import { DefaultServiceRegistry, EmptyFileSystem, inject, URI, type LangiumCoreServices } from 'langium';
+import {
+  DefaultConfigurationProvider,
+  DefaultServiceRegistry,
+  EmptyFileSystem,
+  inject,
+  URI,
+  type ConfigurationInitializedParams,
+  type LangiumCoreServices,
+} from 'langium';
 import {
   createDefaultModule,
   createDefaultSharedModule,
@@ -15,7 +23,8 @@ import type {
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { KlaimGeneratedModule, KlaimGeneratedSharedModule } from '../language/generated/module.js';
 import { KlaimSyntaxModule } from '../language/klaim-module.js';
-import { KlaimEditorModule } from './providers.js';
+import type { Client } from './client.js';
+import { editorModule } from './providers.js';
 
 /** Whatever an editor opens with this server is sKLAIM, be it untitled or a file with another ending. */
 class SingleLanguageRegistry extends DefaultServiceRegistry {
@@ -33,20 +42,52 @@ class OpenDocumentsHandler extends DefaultDocumentUpdateHandler {
   }
 }
 
-/** Langium has no provider for inline values, so server.ts answers that request itself. */
-class KlaimLanguageServer extends DefaultLanguageServer {
-  protected override buildInitializeResult(params: InitializeParams): InitializeResult {
-    const result = super.buildInitializeResult(params);
-    return { ...result, capabilities: { ...result.capabilities, inlineValueProvider: true } };
+/** Langium registers for changes with any client that has settings, and leaves a refusal unhandled. */
+class SettingsProvider extends DefaultConfigurationProvider {
+  private mayRegister = false;
+
+  override initialize(params: InitializeParams): void {
+    super.initialize(params);
+    this.mayRegister = params.capabilities.workspace?.didChangeConfiguration?.dynamicRegistration ?? false;
+  }
+
+  override initialized({ register, ...params }: ConfigurationInitializedParams): Promise<void> {
+    return super.initialized({
+      ...params,
+      register: (options) => {
+        // After a refusal the settings stay as they were at the start.
+        if (this.mayRegister) Promise.resolve(register?.(options)).catch(() => undefined);
+      },
+    });
   }
 }
 
-export function createEditorServices(connection?: Connection): LangiumSharedServices {
+/** Adds the requests that server.ts answers itself. */
+class KlaimLanguageServer extends DefaultLanguageServer {
+  protected override buildInitializeResult(params: InitializeParams): InitializeResult {
+    const result = super.buildInitializeResult(params);
+    const capabilities = {
+      ...result.capabilities,
+      definitionProvider: true,
+      documentSymbolProvider: true,
+      inlineValueProvider: true,
+      renameProvider: params.capabilities.textDocument?.rename?.prepareSupport
+        ? { prepareProvider: true }
+        : true,
+    };
+    return { ...result, capabilities };
+  }
+}
+
+export function createEditorServices(connection: Connection, client: Client): LangiumSharedServices {
   const shared = inject(
     createDefaultSharedModule({ connection, ...EmptyFileSystem }),
     KlaimGeneratedSharedModule,
     {
       ServiceRegistry: (services: LangiumSharedServices) => new SingleLanguageRegistry(services),
+      workspace: {
+        ConfigurationProvider: (services: LangiumSharedServices) => new SettingsProvider(services),
+      },
       lsp: {
         DocumentUpdateHandler: (services: LangiumSharedServices) => new OpenDocumentsHandler(services),
         LanguageServer: (services: LangiumSharedServices) => new KlaimLanguageServer(services),
@@ -54,7 +95,8 @@ export function createEditorServices(connection?: Connection): LangiumSharedServ
     },
   );
   shared.ServiceRegistry.register(
-    inject(createDefaultModule({ shared }), KlaimGeneratedModule, KlaimSyntaxModule, KlaimEditorModule),
+    inject(createDefaultModule({ shared }), KlaimGeneratedModule, KlaimSyntaxModule, editorModule(client)),
   );
+  shared.lsp.LanguageServer.onInitialize(({ capabilities }) => (client.capabilities = capabilities));
   return shared;
 }
