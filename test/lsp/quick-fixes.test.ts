@@ -1,6 +1,8 @@
-import { expect, test } from 'vitest';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
 import { quickFixesIn } from '../../server/src/lsp/fixes/quick-fixes.js';
 import { applied, atCursor } from '../support/editor.js';
+import { run } from '../support/run.js';
 
 function fixes(text) {
   const [source, position] = atCursor(text);
@@ -74,4 +76,74 @@ test.for([
   ],
 ])('%s in %j', ([title, text, fixed]) => {
   expect(fixes(text)[title]).toBe(fixed);
+});
+
+describe('the out for a main process that begins by waiting', () => {
+  const LOCATIONS = 'newloc(box) newloc(s1:service) newloc(m:service "./m.mjs")\n';
+  const offers = (text) => Object.entries(fixes(LOCATIONS + text));
+
+  test.for([
+    ['▮in("storm_0", !b, !c, !d)@s1', 'out("storm")@s1'],
+    ['▮read(_, "a_1", !c:string, "a_3")@s1 print(c + "!")', 'out("a")@s1'],
+    ['▮in(!n)@box print(n + 1)', 'out(0)@box'],
+    ['▮in(!x)@box out(x)@box', 'out("x")@box'],
+    ['▮in(!x)@box out(x)@s1 in(!a, !b, !c, !d)@s1 print(a)', 'out("x")@box'],
+    ['▮in(!n)@box out(1, n)@self in(1, !k)@self print(2 * k)', 'out(0)@box'],
+  ])('in %s is %s, and the program then runs', async ([text, out]) => {
+    const [[title, fixed]] = offers(text);
+    expect(title).toBe(`Insert ${out}`);
+    expect((await run(fixed.replace(/newloc\(m.*/, ''))).status).toBe('done');
+  });
+
+  test.for([
+    '▮in("storm", !b, !c, !d)@s1',
+    '▮in("a_0", "b_1", _, _)@s1',
+    '▮in(!a)@s1',
+    '▮in(!a:number, _, _, _)@s1',
+    '▮in(!a, _, _, _)@s1 print(a + 1)',
+    '▮in(!a)@m',
+    'where = s1 ▮in(!a)@where',
+    '▮in(!n)@box print(1 / n)',
+    '▮in(!n)@box print(n + 1, n + "!")',
+    '▮in(!xs:list)@box print(xs[0])',
+    '▮in(!l)@box out(1)@l',
+    '▮in(!a)@box in(!b)@box',
+    '▮in(!x)@box out(x)@s1 in("storm_0", _, _, _)@s1',
+  ])('is not offered in %s', (text) => {
+    expect(offers(text)).toEqual([]);
+  });
+
+  test('never leaves a program that fails or deadlocks', async () => {
+    const second = fc.constantFrom('_', '"a_1"', '1', '!y', '!y:list');
+    const template = fc.tuple(
+      fc.constantFrom('!x', '!x:number', '!x:string'),
+      second,
+      fc.constantFrom(')@box', ')@s1', ', _, _)@s1'),
+    );
+    const use = fc.constantFrom(
+      'print(x)',
+      'print(x + 1)',
+      'print("a" + x)',
+      'print(1 % x)',
+      'assert(x)',
+      'z = x print(-z)',
+      'out(x)@self in(!z)@self print(z - 1)',
+      'out(x)@self in(5)@self',
+      'out(x)@s1 in(!z, _, _, _)@s1 print(z)',
+      'out(1, x)@self update(1, !z from 0 to z + 1)@self',
+      'in(_, _)@box',
+    );
+    let offered = 0;
+    await fc.assert(
+      fc.asyncProperty(template, fc.array(use, { maxLength: 2 }), async ([x, y, rest], uses) => {
+        const text = `newloc(box) newloc(s1:service) ▮in(${x}, ${y}${rest} ${uses.join(' ')}`;
+        for (const fixed of Object.values(fixes(text))) {
+          expect((await run(fixed)).status, fixed).toBe('done');
+          offered++;
+        }
+      }),
+      { numRuns: 300 },
+    );
+    expect(offered).toBeGreaterThan(20);
+  });
 });

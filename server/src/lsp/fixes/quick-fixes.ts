@@ -1,27 +1,19 @@
 import { AstUtils, type AstNode } from 'langium';
 import { CodeActionKind, type CodeAction, type Range } from 'vscode-languageserver-types';
 import * as ast from '../../language/generated/ast.js';
-import { isWildcard, serviceOf, WILDCARD } from '../../language/nodes.js';
+import { WILDCARD } from '../../language/nodes.js';
 import type { Problem } from '../../language/problem.js';
 import { canBecomeFormal } from '../../language/resolve-names.js';
-import { sourceText } from '../../language/source-text.js';
 import type { KlaimSymbol } from '../../language/symbols.js';
 import { shortened } from '../../model/prose.js';
 import { toDiagnostic } from '../diagnostics.js';
 import { overlaps, type Source } from '../source.js';
 import { addNewlocFixes, moveUpFix } from './declaration-fixes.js';
 import { replace, StatementEditor, type Fix } from './edits.js';
+import { openingOut } from './opening-out.js';
 
 /** A selection over a whole file of mistakes gets fixes for the first few. */
 const MOST_PROBLEMS = 20;
-
-const SAMPLE_VALUES = new Map([
-  ['number', '0'],
-  ['boolean', 'true'],
-  ['list', '[]'],
-  ['record', '{}'],
-  ['location', 'self'],
-]);
 
 export function quickFixesIn(source: Source, range: Range): CodeAction[] {
   const problems = source.analysis.problems
@@ -61,7 +53,7 @@ export function fixesFor(source: Source, { code, node, suggestion }: Problem): F
     case 'bad-call':
       return nearName;
     case 'input-first':
-      return ast.isTake(node) ? [matchingOutFix(source, node)] : [];
+      return ast.isTake(node) ? openingOutFix(source, node) : [];
     case 'unused':
       return symbol ? [unusedFix(source, symbol)] : [];
     default:
@@ -81,20 +73,11 @@ function formalFix(reference: ast.Reference, isPreferred: boolean): Fix[] {
     : [];
 }
 
-function matchingOutFix(source: Source, take: ast.Take): Fix {
-  const sample = (field: ast.Field): string => {
-    if (ast.isFormal(field))
-      return SAMPLE_VALUES.get(field.type?.text ?? '') ?? `"${field.name?.text ?? ''}"`;
-    return isWildcard(field) ? 'null' : sourceText(field);
-  };
-  const location = source.analysis.symbols.locationAt(take.place);
-  const fields = location && serviceOf(location.node) === 'built-in' ? ['"value"'] : take.fields.map(sample);
-  const out = `out(${fields.join(', ')})@${sourceText(take.place)}`;
-  return {
-    title: `Insert ${shortened(out, 60)}`,
-    edits: [new StatementEditor(source).insertBefore(take, [out])],
-    isPreferred: true,
-  };
+function openingOutFix(source: Source, take: ast.Take): Fix[] {
+  const out = openingOut(take, source.analysis);
+  if (!out) return [];
+  const edits = [new StatementEditor(source).insertBefore(take, [out])];
+  return [{ title: `Insert ${shortened(out, 60)}`, edits, isPreferred: true }];
 }
 
 function unusedFix(source: Source, symbol: KlaimSymbol): Fix {
