@@ -1,14 +1,15 @@
 import { execSync } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { npm } from './npm.mjs';
 
 /** VS Code 1.100: the oldest that the extension supports, and the last that runs on Node 20. */
 const VERSION = '4.100.3';
+const ENTRY = 'out/node/entry.js';
 const QUIETLY = '--ignore-scripts --no-audit --no-fund --loglevel=error';
 
-/** Installs code-server into the user's cache, once, and gives the path of its entry script. */
+/** Installs code-server into the user's cache, once, and gives its entry script and a Node to run it. */
 export function installCodeServer() {
   const cache = process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache');
   const folder = join(cache, 'sklaim', `code-server-${VERSION}`);
@@ -18,7 +19,18 @@ export function installCodeServer() {
     install(folder);
     writeFileSync(stamp, '');
   }
-  return join(folder, 'node_modules/code-server/out/node/entry.js');
+  return { node: process.execPath, entry: join(folder, 'node_modules/code-server', ENTRY) };
+}
+
+/** The same for the code-server in a conda environment, whose own launcher needs a PATH that the tests leave empty. */
+export function codeServerIn(folder) {
+  const server = { node: resolve(folder, 'bin/node'), entry: resolve(folder, 'share/code-server', ENTRY) };
+  const missing = Object.values(server).find((path) => !existsSync(path));
+  if (missing)
+    throw new Error(
+      `KLAIM_CODE_SERVER must be a conda environment with code-server. There is no ${missing}.`,
+    );
+  return server;
 }
 
 export function programOnPath(name) {

@@ -3,17 +3,20 @@
 //   node scripts/in-editor.mjs tests|screenshots [vitest's filters]
 //
 // KLAIM_EDITOR=desktop or KLAIM_EDITOR=code-server overrides the choice of host.
+// KLAIM_CODE_SERVER=DIR takes the code-server of a conda environment, such as a newer one from
+//
+//   micromamba create -y -p DIR -c conda-forge code-server
 import { spawnSync } from 'node:child_process';
-import { installCodeServer, programOnPath } from './code-server.mjs';
+import { codeServerIn, installCodeServer, programOnPath } from './code-server.mjs';
 import { downloadDesktop, hasDisplay } from './desktop.mjs';
 
 const OLDEST_SUPPORTED = '1.100.3';
 const LOOPBACK_ONLY = ['unshare', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
 
-async function findHost(choice = process.env.KLAIM_EDITOR) {
+async function findHost({ KLAIM_EDITOR: choice, KLAIM_CODE_SERVER: folder }) {
   if (choice && !['desktop', 'code-server'].includes(choice))
     throw new Error(`KLAIM_EDITOR must be desktop or code-server, not '${choice}'.`);
-  if (choice ? choice === 'desktop' : hasDisplay()) {
+  if (choice ? choice === 'desktop' : !folder && hasDisplay()) {
     try {
       return { kind: 'desktop', executable: await downloadDesktop(OLDEST_SUPPORTED) };
     } catch (error) {
@@ -21,7 +24,8 @@ async function findHost(choice = process.env.KLAIM_EDITOR) {
       console.error(`Desktop VS Code cannot be had: ${error.message}`);
     }
   }
-  return { kind: 'code-server', browser: programOnPath('chromium'), entry: installCodeServer() };
+  const browser = programOnPath('chromium');
+  return { kind: 'code-server', browser, server: folder ? codeServerIn(folder) : installCodeServer() };
 }
 
 function run([command, ...args], options) {
@@ -37,7 +41,7 @@ function isolation(host) {
 }
 
 const [project, ...filters] = process.argv.slice(2);
-const host = await findHost();
+const host = await findHost(process.env);
 console.error(`The editor's host is ${host.kind}.`);
 const vitest = [process.execPath, 'node_modules/vitest/vitest.mjs', 'run'];
 process.exitCode = run(

@@ -7,6 +7,11 @@ import { chromium, type Browser } from 'playwright-core';
 import type { Host } from './host.js';
 import type { Sandbox } from './sandbox.js';
 
+interface Installation {
+  readonly node: string;
+  readonly entry: string;
+}
+
 const SERVER_FLAGS = ['--disable-telemetry', '--disable-update-check', '--disable-proxy'];
 const BROWSER_FLAGS = [
   '--disable-gpu',
@@ -19,18 +24,18 @@ const BROWSER_FLAGS = [
 ];
 
 /** VS Code's own workbench and extension host, served on loopback to a headless Chromium. */
-export function codeServer(entry: string, browserPath: string): Host {
+export function codeServer(installation: Installation, browserPath: string): Host {
   return {
     async open(sandbox, vsix) {
-      const { args, env } = configure(entry, sandbox);
-      execFileSync(process.execPath, [...args, '--install-extension', vsix], { env, stdio: 'pipe' });
-      const { page, visit, close } = await logIn(entry, browserPath, sandbox);
+      const { args, env } = configure(installation, sandbox);
+      execFileSync(installation.node, [...args, '--install-extension', vsix], { env, stdio: 'pipe' });
+      const { page, visit, close } = await logIn(installation, browserPath, sandbox);
       await visit({});
       return { page, close };
     },
 
     async runSuite(sandbox, extension, suite) {
-      const { page, visit, close } = await logIn(entry, browserPath, sandbox);
+      const { page, visit, close } = await logIn(installation, browserPath, sandbox);
       try {
         await page.exposeFunction('codeAutomationLog', () => {});
         await page.addInitScript('window.codeAutomationExit = () => (window.suiteEnded = true)');
@@ -43,22 +48,22 @@ export function codeServer(entry: string, browserPath: string): Host {
   };
 }
 
-function configure(entry: string, sandbox: Sandbox) {
+function configure(installation: Installation, sandbox: Sandbox) {
   const password = randomUUID();
   const config = join(sandbox.root, 'code-server.yaml');
   writeFileSync(config, `bind-addr: 127.0.0.1:0\nauth: password\npassword: ${password}\n`);
   return {
     password,
-    args: [entry, `--config=${config}`, ...sandbox.args],
+    args: [installation.entry, `--config=${config}`, ...sandbox.args],
     // With an empty PATH the tests also show that the extension needs no Node of the user's.
     env: { HOME: sandbox.root, PATH: join(sandbox.root, 'empty'), EXTENSIONS_GALLERY: '{}' },
   };
 }
 
-async function serve(entry: string, sandbox: Sandbox) {
-  const { password, args, env } = configure(entry, sandbox);
+async function serve(installation: Installation, sandbox: Sandbox) {
+  const { password, args, env } = configure(installation, sandbox);
   // A process group of its own lets the extension host and its children be ended with it.
-  const server = spawn(process.execPath, [...args, ...SERVER_FLAGS], { env, detached: true });
+  const server = spawn(installation.node, [...args, ...SERVER_FLAGS], { env, detached: true });
   const exited = once(server, 'exit');
   let log = '';
   server.stderr.on('data', (chunk) => (log += chunk));
@@ -76,8 +81,8 @@ async function serve(entry: string, sandbox: Sandbox) {
   return { origin, password, stop };
 }
 
-async function logIn(entry: string, executablePath: string, sandbox: Sandbox) {
-  const { origin, password, stop } = await serve(entry, sandbox);
+async function logIn(installation: Installation, executablePath: string, sandbox: Sandbox) {
+  const { origin, password, stop } = await serve(installation, sandbox);
   let browser: Browser | undefined;
   const close = async () => {
     await browser?.close();

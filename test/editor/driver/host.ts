@@ -19,5 +19,5 @@ export interface Host {
 export function chosenHost(): Host {
   if (!process.env.KLAIM_EDITOR_HOST) throw new Error("Start the editor tests with 'npm run test:editor'.");
   const found = JSON.parse(process.env.KLAIM_EDITOR_HOST);
-  return found.kind === 'desktop' ? desktop(found.executable) : codeServer(found.entry, found.browser);
+  return found.kind === 'desktop' ? desktop(found.executable) : codeServer(found.server, found.browser);
 }
