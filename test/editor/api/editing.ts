@@ -59,6 +59,20 @@ describe('editing', () => {
     assert.equal(document.getText(), PROGRAM.replaceAll('main', 'inbox'));
   });
 
+  it("renames an input's parameter without changing the column that it reads", async () => {
+    const document = await openFile('column.klaim', 'on input(text) { print(text) }');
+    await workspace.applyEdit(
+      await ask<vscode.WorkspaceEdit>('DocumentRename', document.uri, new Position(0, 10), 'tweet'),
+    );
+    assert.equal(document.getText(), 'on input("text" as tweet) { print(tweet) }');
+  });
+
+  it('goes to a definition', async () => {
+    const { uri } = await openFile('definition.klaim', PROGRAM);
+    const [found] = await ask<vscode.Location[]>('Definition', uri, new Position(3, 6));
+    assert.deepEqual(found?.range, new Range(2, 4, 2, 5));
+  });
+
   it('formats with two spaces', async () => {
     const document = await openFile('format.klaim', 'if true{\nprint( 1,2 )\n}\n');
     await commands.executeCommand('editor.action.formatDocument');
