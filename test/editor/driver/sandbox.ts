@@ -29,6 +29,7 @@ const QUIET_SETTINGS = {
   'window.dialogStyle': 'custom',
   'terminal.integrated.gpuAcceleration': 'off',
   'workbench.reduceMotion': 'on',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.startupEditor': 'none',
   'workbench.tips.enabled': false,
 };
