@@ -17,7 +17,9 @@ const MAY_IMPORT = {
   debug: ['model', 'collections', 'language', 'compiler', 'engine', 'store', 'runtime'],
   verify: ['model', 'collections', 'store', 'runtime'],
   cluster: ['model', 'collections', 'engine', 'store', 'storm', 'runtime'],
+  host: ['model', 'runtime/(memory|module-output).js'],
   cli: [
+    'host',
     'verify',
     'cluster',
     'storm',

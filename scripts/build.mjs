@@ -53,9 +53,15 @@ const quietThrift = {
 const bundles = await Promise.all([
   build({
     ...shared,
-    entryPoints: ['server/src/cli/main.ts'],
+    entryPoints: ['server/src/host/main.ts'],
     outfile: 'dist/klaim.cjs',
     banner: { js: '#!/usr/bin/env node' },
+  }),
+  // What klaim.cjs runs in a thread.
+  build({
+    ...shared,
+    entryPoints: ['server/src/cli/main.ts'],
+    outfile: 'dist/commands.cjs',
     plugins: [sqliteBeside, tracerBeside, quietThrift],
   }),
   // What a Storm worker runs. It needs neither the parser nor the editor's features.

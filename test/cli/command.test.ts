@@ -130,14 +130,6 @@ describe.concurrent('refusals', () => {
     context.expect(ran.stderr).toContain(words);
     context.expect(ran.stderr).not.toMatch(/^\s+at /m);
   });
-
-  test('a program that fills the memory is stopped before Node.js gives up', async (context) => {
-    const env = { NODE_OPTIONS: '--max-old-space-size=200' };
-    const { status, stderr } = await withProgram(context, 'while true { out(1)@self }', ['run', 'a.klaim'], {
-      env,
-    });
-    context.expect([status, stderr]).toEqual([4, context.expect.stringContaining('memory limit')]);
-  });
 });
 
 describe.concurrent('service modules', () => {

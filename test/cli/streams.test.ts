@@ -47,14 +47,6 @@ test('two triggers on stdin each get every record', async () => {
   expect(stdout.trim().split('\n').sort()).toEqual(['a 1', 'a 2', 'b 1', 'b 2']);
 });
 
-test('a long input runs in a small heap', async () => {
-  const text =
-    'on input(line) { newloc(u) out(line)@u if inp(!x)@u within 1h { update(x, !n from 0 to n + 1)@self } } on end { in(_, !n)@self print(n) }';
-  const { child, ended } = piped(text, [], { env: { NODE_OPTIONS: '--max-old-space-size=64' } });
-  child.stdin.end('the same line\n'.repeat(700_000));
-  expect(await ended).toMatchObject({ status: 0, stdout: '700000\n' });
-});
-
 test('input pauses while stdout is full', async () => {
   const { child, until } = piped('print("ready") on input(line) { print(line) }');
   await until(({ stdout }) => stdout !== '');

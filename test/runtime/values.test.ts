@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { canonical, preview } from '../../server/src/model/value-text.js';
 import { equal, List } from '../../server/src/model/values.js';
 import { fromPlain } from '../../server/src/runtime/values/plain-values.js';
+import { joinTexts, lengthOf, sliceText } from '../../server/src/runtime/values/texts.js';
 import { run } from '../support/run.js';
 
 test.for([
@@ -93,25 +94,72 @@ describe('limits', () => {
   });
 });
 
-test('lists that share a buffer stay as they were made', () => {
-  const step = fc.tuple(fc.boolean(), fc.nat(), fc.nat(), fc.nat(40));
+test('lists stay as they were made, however they are joined and cut, and their trees stay low', () => {
+  const step = fc.tuple(fc.constantFrom('append', 'prepend', 'join', 'cut'), fc.nat(), fc.nat(), fc.nat(150));
+  const heightOf = ({ halves }) => {
+    if (!halves) return 0;
+    const [left, right] = [heightOf(halves.left), heightOf(halves.right)];
+    expect(Math.abs(left - right)).toBeLessThan(2);
+    return 1 + Math.max(left, right);
+  };
   fc.assert(
-    fc.property(fc.array(step, { maxLength: 40, size: 'max' }), (steps) => {
-      const start = [...Array(20).keys()];
+    fc.property(fc.array(step, { maxLength: 60, size: 'max' }), (steps) => {
+      const start = [...Array(70).keys()];
       const made = [[List.of([...start]), start]];
-      for (const [index, [appends, a, b, c]] of steps.entries()) {
-        const [list, model] = made[a % made.length];
+      const join = ([a, first], [b, second]) => [a.concat(b), [...first, ...second]];
+      for (const [index, [kind, a, b, c]] of steps.entries()) {
+        const [one, other] = [made.at(-1 - (a % Math.min(4, made.length))), made[b % made.length]];
+        const items = Array(b % 2 ? 1 : c).fill(-index);
+        const fresh = [List.of([...items]), items];
+        const [list, model] = one;
         const from = (b % (model.length + 1)) >> 2;
         const to = Math.max(from, model.length - (c >> 3));
-        made.push(
-          appends
-            ? [list.concat(List.of([-index])), [...model, -index]]
-            : [list.slice(from, to), model.slice(from, to)],
-        );
+        if (kind === 'cut' || model.length > 3000) made.push([list.slice(from, to), model.slice(from, to)]);
+        else made.push(kind === 'prepend' ? join(fresh, one) : join(one, kind === 'join' ? other : fresh));
       }
-      for (const [list, model] of made) expect(list.toArray()).toEqual(model);
+      for (const [list, model] of made) {
+        expect(list.toArray().join()).toBe(model.join());
+        expect(model.map((_, index) => list.at(index)).join()).toBe(model.join());
+        heightOf(list);
+      }
     }),
   );
+});
+
+test('texts count in code points, however they are joined and cut', () => {
+  const piece = fc.constantFrom('x', 'é', '😀', '\ud83d', '\ude00', 'ab😀'.repeat(200), 'y'.repeat(300));
+  const step = fc.tuple(fc.constantFrom('append', 'prepend', 'cut'), piece, fc.nat(), fc.nat());
+  fc.assert(
+    fc.property(fc.array(step, { maxLength: 20, size: 'max' }), (steps) => {
+      let text = '';
+      for (const [kind, more, a, b] of steps) {
+        const points = [...text];
+        const from = a % (points.length + 1);
+        const to = from + (b % (points.length - from + 1));
+        expect(sliceText(text, from, to)).toBe(points.slice(from, to).join(''));
+        if (kind === 'cut') text = sliceText(text, from >> 3, points.length);
+        else text = kind === 'append' ? joinTexts(text, more) : joinTexts(more, text);
+        expect(lengthOf(text)).toBe([...text].length);
+      }
+    }),
+  );
+});
+
+// Each would take many minutes if a turn cost as much as the value is long.
+test.for([
+  ['xs = [] for i in range(0, n) { xs = [i] + xs } print(xs[0] + 1)'],
+  ['xs = range(0, n) for i in xs { xs = slice(xs, 0, n - 1) + [i] } print(xs[n - 1] + 1)'],
+  ['xs = range(0, n) for i in xs { xs = slice(xs, 0, i) + [1] + slice(xs, i + 1, n) } print(sum(xs))'],
+  ['s = "😀" while len(s) < n { s = s + "x" } print(len(s))'],
+  ['s = "" while len(s) < 8 * n { s = "xxxxxxxx" + s } print(len(s) / 8)'],
+  [
+    's = "😀" + join(range(0, n), "") c = 0 for i in range(0, n) { c = c + len(slice(s, i, i + 1)) } print(c)',
+  ],
+  [
+    's = join(range(0, n), "😀") c = 0 while c < n and len(s) > 0 { s = slice(s, 1, len(s)) c = c + 1 } print(c)',
+  ],
+])('a long value does not slow a loop down: %s', async ([text]) => {
+  expect((await run(`param n = 200000 proc Go() { ${text} } Go()`)).printed).toEqual(['200000']);
 });
 
 test('two values have the same canonical text exactly when they are equal', () => {

@@ -43,7 +43,7 @@ function asJson({ file, problems }: Report): object[] {
 }
 
 function asFrames({ file, problems }: Report): string[] {
-  const frames = new CodeFrames(file, painterFor(process.stdout));
+  const frames = new CodeFrames(file, painterFor('stdout'));
   return problems.map((problem) => frames.problem(problem));
 }
 

@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
+import { protocolOutput, writeStdout } from '../host/link.js';
 import { LIMITS } from '../model/limits.js';
 import { INPUT_FORMATS } from '../runtime/input/open-sources.js';
 import { DELIVERIES } from '../runtime/stepper.js';
@@ -45,6 +46,7 @@ export function defineCommands(perform: Performer): Command {
     .version(manifest.version)
     .showHelpAfterError("Add '--help' for the usage.")
     .addHelpText('after', EXIT_STATUSES)
+    .configureOutput({ writeOut: (text) => void writeStdout(text) })
     .exitOverride();
 
   klaim
@@ -149,12 +151,12 @@ export function defineCommands(perform: Performer): Command {
     .description('serve the Language Server Protocol on stdio')
     .addOption(new Option('--stdio').hideHelp())
     .addOption(new Option('--clientProcessId <id>').hideHelp())
-    .action(async () => (await import('../lsp/server.js')).serveLanguage(process.stdin, process.stdout));
+    .action(async () => (await import('../lsp/server.js')).serveLanguage(process.stdin, protocolOutput()));
 
   klaim
     .command('debug')
     .description('serve the Debug Adapter Protocol on stdio')
-    .action(async () => (await import('../debug/server.js')).serveDebugger());
+    .action(async () => (await import('../debug/server.js')).serveDebugger(protocolOutput()));
 
   return klaim;
 }

@@ -20,7 +20,7 @@ export async function formatCommand(
     const { syntax } = analyseText(file.text);
     const formatted = formatProgram(syntax, file.text);
     if (formatted === undefined) {
-      const frames = new CodeFrames(file, painterFor(process.stderr));
+      const frames = new CodeFrames(file, painterFor('stderr'));
       tell(
         [...syntax.problems.map((problem) => frames.problem(problem)), `${file.path} is left as it is.`].join(
           '\n',

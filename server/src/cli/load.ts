@@ -20,7 +20,7 @@ export function translateFile(path: string, parallelism?: number): Translation {
   const analysis = analyseText(file.text);
   const shown = analysis.problems.filter(({ code }) => SEVERITIES[code] !== 'hint');
   if (shown.length > 0) {
-    const frames = new CodeFrames(file, painterFor(process.stderr));
+    const frames = new CodeFrames(file, painterFor('stderr'));
     tell(shown.map((problem) => frames.problem(problem)).join('\n'));
   }
   return analysis.hasErrors

@@ -30,7 +30,7 @@ export function runErrorMessage(
   file: ProgramFile,
   program?: Program,
 ): string {
-  const frames = new CodeFrames(file, painterFor(process.stderr));
+  const frames = new CodeFrames(file, painterFor('stderr'));
   if (!failed || !program) return frames.errorAtLine(message, line);
   const { column, endLine, endColumn } = program.component(failed.at).span;
   const range = {

@@ -1,15 +1,17 @@
-import type { Writable } from 'node:stream';
 import { styleText } from 'node:util';
-import { reserveStdout } from '../runtime/module-output.js';
+import { hasColors, writeStdout } from '../host/link.js';
+import type { StreamName, WriteFailure } from '../host/messages.js';
+
+export { onInterrupt } from '../host/link.js';
 
 export type Style = Parameters<typeof styleText>[0];
 export type Paint = (style: Style, text: string) => string;
 
 const CHUNK_LENGTH = 1 << 16;
 
-export function painterFor(stream: NodeJS.WriteStream): Paint {
-  return stream.isTTY && stream.hasColors()
-    ? (style, text) => styleText(style, text, { stream })
+export function painterFor(stream: StreamName): Paint {
+  return hasColors[stream]
+    ? (style, text) => styleText(style, text, { validateStream: false })
     : (_, text) => text;
 }
 
@@ -17,20 +19,10 @@ export function tell(message: string): void {
   process.stderr.write(`${message}\n`);
 }
 
-/** Only once: a second Ctrl-C ends the process at once, even if stdout is blocked. */
-export function onInterrupt(handle: () => void): void {
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, handle);
-}
-
 /** Where results go. A write resolves once it is taken, so a slow reader holds the writer back. */
 export class Results {
   /** Set once writing has failed; `EPIPE` means that the reader has seen enough. */
-  failure: NodeJS.ErrnoException | undefined;
-  private readonly stream: Writable = reserveStdout((text) => process.stderr.write(text));
-
-  constructor() {
-    this.stream.on('error', (error) => (this.failure ??= error));
-  }
+  failure: WriteFailure | undefined;
 
   async write(pieces: Iterable<string>, terminator = ''): Promise<void> {
     let chunk = '';
@@ -49,7 +41,6 @@ export class Results {
   }
 
   private async flush(chunk: string): Promise<void> {
-    const error = await new Promise<Error | null | undefined>((resolve) => this.stream.write(chunk, resolve));
-    this.failure ??= error ?? undefined;
+    this.failure ??= await writeStdout(chunk);
   }
 }

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { clearLine, cursorTo } from 'node:readline';
+import { tellParent } from '../host/link.js';
 import { linesOf, type ProgramFile } from '../language/program-file.js';
 import { fileProblem, UsageError } from '../model/errors.js';
 import { EXIT } from '../model/exit-status.js';
@@ -28,8 +29,6 @@ export function verifyCommand(
     const progress = new SearchProgress();
     const verdict = await new Promise<Verdict>((resolve, reject) => {
       onInterrupt(() => resolve(progress.cancel()));
-      // The editor that started it has gone.
-      process.once('disconnect', () => resolve(progress.cancel())).channel?.unref();
       onModuleTrouble((trouble) => reject(program.moduleError(trouble)));
       verify(program, resources, {
         maxStates: options.maxStates,
@@ -114,7 +113,7 @@ class SearchProgress {
     this.states = states;
     if (this.isCancelled || performance.now() < this.due) return;
     this.due = performance.now() + PROGRESS_INTERVAL_MS;
-    process.send?.({ states } satisfies VerifyProgress);
+    tellParent({ states } satisfies VerifyProgress);
     this.clear();
     if (process.stderr.isTTY) process.stderr.write(`Verifying: ${counted(states, 'state')}`);
   }

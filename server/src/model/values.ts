@@ -1,5 +1,8 @@
-import { LimitError, ProgramError } from './errors.js';
-import { LIMITS, withCommas } from './limits.js';
+import { ProgramError } from './errors.js';
+import { withCommas } from './limits.js';
+import { depthAround, List } from './list.js';
+
+export { checkListLength, checkValueDepth, List } from './list.js';
 
 export type Value = string | number | boolean | null | List | RecordValue | Location;
 export type Tuple = readonly Value[];
@@ -24,88 +27,12 @@ export class Location {
 /** Where the main process and the triggers run. */
 export const HOME = new Location('self');
 
-/** Below this length a copy is as cheap as sharing, and keeps nothing else alive. */
-const SHARED_FROM = 16;
-
-/** An immutable window on an append-only buffer, so that `xs + [x]` and `slice` need not copy. */
-export class List {
-  private constructor(
-    /** Never changed but by appending. Only an encoder has reason to look at it. */
-    readonly buffer: Value[],
-    readonly start: number,
-    readonly length: number,
-    readonly depth: number,
-  ) {}
-
-  /** Takes over the array. */
-  static of(items: Value[]): List {
-    checkListLength(items.length);
-    return new List(items, 0, items.length, depthAround(items));
-  }
-
-  /** Takes over the arrays. */
-  static ofTuples(tuples: readonly Value[][]): List {
-    return List.of(tuples.map((tuple) => List.of(tuple)));
-  }
-
-  /** The index must be in range. */
-  at(index: number): Value {
-    return this.buffer[this.start + index] as Value;
-  }
-
-  toArray(): Value[] {
-    return this.buffer.slice(this.start, this.start + this.length);
-  }
-
-  concat(other: List): List {
-    const length = checkListLength(this.length + other.length);
-    const canGrowInPlace = this.length >= SHARED_FROM && this.start + this.length === this.buffer.length;
-    const buffer = canGrowInPlace ? this.buffer : this.toArray();
-    for (let index = 0; index < other.length; index++) buffer.push(other.at(index));
-    return new List(buffer, canGrowInPlace ? this.start : 0, length, Math.max(this.depth, other.depth));
-  }
-
-  /** The bounds must be in range and in order. */
-  slice(from: number, to: number): List {
-    const length = to - from;
-    return length >= SHARED_FROM && length * 2 >= this.buffer.length
-      ? new List(this.buffer, this.start + from, length, this.depth)
-      : List.of(this.buffer.slice(this.start + from, this.start + to));
-  }
-}
-
 export class RecordValue {
   readonly depth: number;
 
   constructor(readonly entries: ReadonlyMap<string, Value>) {
     this.depth = depthAround([...entries.values()]);
   }
-}
-
-export function checkListLength(length: number): number {
-  if (length > LIMITS.listLength) {
-    throw new LimitError(
-      `This list would have ${withCommas(length)} elements; the limit is ${withCommas(LIMITS.listLength)}.`,
-    );
-  }
-  return length;
-}
-
-export function checkValueDepth(depth: number): number {
-  if (depth > LIMITS.valueDepth) {
-    throw new LimitError(`Lists and records can be nested at most ${withCommas(LIMITS.valueDepth)} deep.`);
-  }
-  return depth;
-}
-
-function depthAround(items: readonly Value[]): number {
-  let deepest = 0;
-  for (const item of items) {
-    if (typeof item === 'object' && (item instanceof List || item instanceof RecordValue)) {
-      deepest = Math.max(deepest, item.depth);
-    }
-  }
-  return checkValueDepth(deepest + 1);
 }
 
 export function isInRange(number: number): boolean {

@@ -2,6 +2,7 @@ import type { Expression } from '../model/expressions.js';
 import type { Hashmap } from '../model/process.js';
 import { checkNumber, List, Location, RecordValue, type Value } from '../model/values.js';
 import type { HashmapLayout } from './hashmap.js';
+import { made } from './memory.js';
 import { expectBoolean, expectNumber } from './values/expect.js';
 import { BUILT_INS } from './values/functions.js';
 import { elementOf, OPERATORS } from './values/operators.js';
@@ -42,7 +43,7 @@ export function evaluator(expression: Expression, environment: Environment): Eva
       const builtIn = BUILT_INS[expression.name];
       const [first = nothing, second = nothing, third = nothing] = expression.args.map(sub);
       return (variables, self) =>
-        builtIn(first(variables, self), second(variables, self), third(variables, self));
+        made(builtIn(first(variables, self), second(variables, self), third(variables, self)));
     }
     case 'index':
       return fold(

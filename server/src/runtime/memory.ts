@@ -1,35 +1,77 @@
 import { getHeapSpaceStatistics, getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
+import { getEnvironmentData, setEnvironmentData, type ResourceLimits } from 'node:worker_threads';
 import { withCommas } from '../model/limits.js';
+import { List, type Value } from '../model/values.js';
 
 const MB = 2 ** 20;
-/** The part of the heap's limit that is kept for young objects. */
-const YOUNG_GENERATION = 48 * MB;
+const LIMIT_KEY = 'klaim memory limit';
+/** V8 aborts the whole process if a large value does not fit, so its own limit lies this far above ours. */
+const HEADROOM_MB = 1536;
+/** Node.js 24 would take four times as much, and so double the memory of a small job. */
+const YOUNG_GENERATION_MB = 48;
 
-/** From about 80% on, Node.js ends the process with a dump of its own. */
-const SUSPECT_SHARE = 0.75;
-const FULL_SHARE = 0.65;
+/** Of the limit. The gap keeps a heap that is nearly full from being collected again and again. */
+const SUSPECT_SHARE = 0.9;
+const FULL_SHARE = 0.8;
+/** In elements or characters. */
+const LARGE = 1 << 14;
+const CHECK_INTERVAL_MS = 1;
+
+/** The heap is full. That is no fault of the step that notices it, which may succeed with more memory. */
+export class OutOfMemory extends Error {}
+
+let limitMb =
+  (getEnvironmentData(LIMIT_KEY) as number | undefined) ?? getHeapStatistics().heap_size_limit / MB;
+let nextCheck = 0;
+
+/** For the thread that runs programs. V8's figure for the limit includes room for young objects, which varies with Node.js. */
+export function workerLimits(): ResourceLimits {
+  const options = [process.env.NODE_OPTIONS, ...process.execArgv].join(' ');
+  const given = /.*--max.old.space.size=(\d+)/.exec(options)?.[1];
+  limitMb = Math.floor(Number(given ?? limitMb));
+  setEnvironmentData(LIMIT_KEY, limitMb);
+  // The option would override a thread's own limits.
+  if (given) setFlagsFromString('--max-old-space-size=0');
+  return { maxOldGenerationSizeMb: limitMb + HEADROOM_MB, maxYoungGenerationSizeMb: YOUNG_GENERATION_MB };
+}
 
 /** V8 lets garbage reach three times the live data, so a long stream would need far more memory than a short one. */
 export function keepHeapClose(): void {
   setFlagsFromString('--heap-growing-percent=100');
 }
 
-/** How much of the heap's room for lasting objects is in use, garbage included. */
-export function heapShare(): number {
-  const lasting = getHeapSpaceStatistics().filter(({ space_name: name }) => !name.startsWith('new_'));
-  return (
-    lasting.reduce((sum, space) => sum + space.space_used_size, 0) /
-    (getHeapStatistics().heap_size_limit - YOUNG_GENERATION)
-  );
+/** Garbage included, but not the small young objects. */
+export function heapBytes(): number {
+  return getHeapSpaceStatistics()
+    .filter(({ space_name: name }) => name !== 'new_space')
+    .reduce((sum, space) => sum + space.space_used_size, 0);
 }
 
-/** Why work has to stop now, if the heap is full. */
-export function memoryShortage(): string | undefined {
-  if (heapShare() < SUSPECT_SHARE) return undefined;
+export function heapShare(): number {
+  return heapBytes() / (limitMb * MB);
+}
+
+/** Throws `OutOfMemory`. */
+export function checkMemory(): void {
+  nextCheck = performance.now() + CHECK_INTERVAL_MS;
+  if (heapShare() < SUSPECT_SHARE) return;
   setFlagsFromString('--expose-gc');
   runInNewContext('gc()');
-  if (heapShare() < FULL_SHARE) return undefined;
-  const limit = withCommas(Math.round((getHeapStatistics().heap_size_limit - YOUNG_GENERATION) / MB));
-  return `Stopped at the memory limit of ${limit} MB. NODE_OPTIONS=--max-old-space-size=MB raises it.`;
+  if (heapShare() > FULL_SHARE) throw new OutOfMemory(memoryLimitText());
+}
+
+/** Hands back a value that has just been computed. A few large ones could fill the heap between two regular checks. */
+export function made<Made extends Value>(value: Made): Made {
+  const isLarge = (typeof value === 'string' || value instanceof List) && value.length > LARGE;
+  if (isLarge && performance.now() > nextCheck) checkMemory();
+  return value;
+}
+
+export function memoryLimitText(cause?: string): string {
+  return [
+    `Stopped at the memory limit of ${withCommas(limitMb)} MB.`,
+    ...(cause ? [cause] : []),
+    'NODE_OPTIONS=--max-old-space-size=MB raises the limit.',
+  ].join(' ');
 }

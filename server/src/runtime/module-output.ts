@@ -18,7 +18,7 @@ export function reserveStdout(sink: (text: string) => void): Writable {
 
 export function divert(stream: NodeJS.WriteStream, sink: (text: string) => void): void {
   stream.write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean => {
-    sink(Buffer.from(chunk).toString());
+    sink(typeof chunk === 'string' ? chunk : Buffer.from(chunk).toString());
     const done = rest.at(-1);
     if (typeof done === 'function') process.nextTick(done);
     return true;

@@ -15,8 +15,9 @@ import { Faults, type PlannedFailure } from './faults.js';
 import { InputFeed } from './input/feed.js';
 import { InputError } from './input/input-error.js';
 import type { RecordSource } from './input/source.js';
-import { memoryShortage } from './memory.js';
-import type { Move } from './moves.js';
+import { memoryUseText } from './memory-use.js';
+import { checkMemory, memoryLimitText, OutOfMemory } from './memory.js';
+import { processOf, type Move } from './moves.js';
 import { Phases } from './phases.js';
 import type { Program } from './program.js';
 import { componentReports } from './result.js';
@@ -181,7 +182,7 @@ export class Run {
     try {
       (this.director ?? this.scheduler).make(move);
     } catch (error) {
-      this.stopWith(error);
+      this.stopWith(error, move);
     }
   }
 
@@ -203,6 +204,7 @@ export class Run {
   async complete(print: (lines: string[]) => void | Promise<void>): Promise<Outcome> {
     for (;;) {
       const canGoOn = this.runSlice();
+      if (!this.outcome) this.checkMemory();
       const { outcome } = this;
       const isBusy = await this.commitIfDue(canGoOn);
       await print(this.store.takeOutput());
@@ -246,13 +248,15 @@ export class Run {
         this.move();
       }
     } while (performance.now() < end);
-    this.checkMemory();
     return true;
   }
 
   checkMemory(): void {
-    const reason = memoryShortage();
-    if (reason) this.stop({ status: 'limit', reason });
+    try {
+      checkMemory();
+    } catch (error) {
+      this.stopWith(error);
+    }
   }
 
   private admit(root: Root): void {
@@ -277,7 +281,14 @@ export class Run {
     return { time: this.clock.now(), counts, cursors: segmentsByTrigger(this.input.sources, cursors) };
   }
 
-  private stopWith(error: unknown): void {
+  private stopWith(error: unknown, move?: Move): void {
+    if (error instanceof OutOfMemory) {
+      const moving = [...(move ? [move] : []), ...this.roots.ready, ...this.scheduler.engine.deliveries].map(
+        processOf,
+      );
+      const reason = memoryLimitText(memoryUseText(this.program, this.store, moving));
+      return this.stop({ status: 'limit', reason });
+    }
     if (!(error instanceof RunError || error instanceof InputError)) throw error;
     if (error instanceof RunError && error.isFinal) {
       const { message, line, isLimit, process } = error;

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { withCommas } from '../model/limits.js';
-import { memoryShortage } from '../runtime/memory.js';
+import { checkMemory } from '../runtime/memory.js';
 import { TIME_SLICE_MS } from '../runtime/run.js';
 import { Incomplete, MAX_STATE_SIZE, maxLocalSteps } from './limits.js';
 import type { Model, State } from './model.js';
@@ -69,8 +69,7 @@ export class Search {
       if (performance.now() < pause) continue;
       await setImmediate();
       onSlice();
-      const shortage = memoryShortage();
-      if (shortage) throw new Incomplete(shortage);
+      checkMemory();
       pause = performance.now() + TIME_SLICE_MS;
     }
   }

@@ -1,5 +1,6 @@
 import type { TraceStep } from '../model/protocol.js';
 import type { Schedule } from '../model/schedule.js';
+import { OutOfMemory } from '../runtime/memory.js';
 import { tickersOf } from '../runtime/phases.js';
 import type { Program } from '../runtime/program.js';
 import type { Run, RunResources } from '../runtime/run.js';
@@ -74,7 +75,7 @@ export async function verify(
       `Ticks of 'on every' on line ${line} can overlap without bound. No fault shows while they do not overlap.`,
     );
   } catch (error) {
-    if (!(error instanceof Incomplete)) throw error;
+    if (!(error instanceof Incomplete || error instanceof OutOfMemory)) throw error;
     return { status: 'limit', states: states(), reason: error.message };
   }
 }

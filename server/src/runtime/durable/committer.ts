@@ -1,16 +1,20 @@
 import type { Bookmark, DurableStore } from '../../store/durable/durable-store.js';
 import type { Root } from '../../store/store.js';
+import { heapShare } from '../memory.js';
 
 /** Without lines or calls that wait for it, a commit comes this long after the last. */
 const INTERVAL_MS = 250;
 /** The run gets this many times as long as each commit took, which bounds what durability costs. */
 const WORK_PER_COMMIT = 8;
+/** A commit needs about as much memory as what it adds, so it does not wait for more than this share of the limit. */
+const MOST_GROWTH = 0.05;
 
 /** Decides when to commit, and holds back the calls to services until the steps that made them are safe. */
 export class Committer {
   private heldCalls: Root[] = [];
   private lastEnd = -Infinity;
   private lastCost = 0;
+  private leastHeapShare = Infinity;
 
   constructor(
     private readonly store: DurableStore,
@@ -36,7 +40,7 @@ export class Committer {
   /** Returns whether that released any call. A run with nothing else to do does not keep its calls waiting. */
   async commitIfDue(isIdle: boolean): Promise<boolean> {
     const hasCalls = this.heldCalls.length > 0;
-    if (this.delay > 0 && !(isIdle && hasCalls)) return false;
+    if (this.delay > 0 && !(isIdle && hasCalls) && !this.hasHeapGrown()) return false;
     await this.commit(false);
     return hasCalls;
   }
@@ -47,6 +51,13 @@ export class Committer {
     await this.store.commit(this.bookmark(isFinal));
     this.lastEnd = performance.now();
     this.lastCost = this.lastEnd - start;
+    this.leastHeapShare = Infinity;
     calls.forEach(this.releaseCall);
+  }
+
+  private hasHeapGrown(): boolean {
+    const share = heapShare();
+    this.leastHeapShare = Math.min(this.leastHeapShare, share);
+    return share > this.leastHeapShare + MOST_GROWTH;
   }
 }

@@ -28,7 +28,7 @@ export interface InputOptions {
   readonly inputFormat?: InputFormat;
 }
 
-const SIGNAL_GRACE_MS = 20;
+const SIGNAL_GRACE_MS = 200;
 
 const FORMAT_BY_ENDING = new Map<string, InputFormat>([
   ['.csv', 'csv'],
@@ -128,8 +128,8 @@ class StreamSource implements RecordSource {
       this.bytesRead += chunk.length;
       yield chunk;
     }
-    // Ctrl-C also ends whatever feeds a pipe. The signal has to be seen first, or that would pass for the input's end.
-    if (this.size === undefined) await setTimeout(SIGNAL_GRACE_MS);
+    // Ctrl-C also ends whatever feeds a named pipe. The signal has to come first, or that would pass for the input's end.
+    if (this.size === undefined && this.file !== STDIN) await setTimeout(SIGNAL_GRACE_MS);
   }
 
   private async *records(reader: RecordReader, triggerLine: number): AsyncGenerator<Tuple[], void> {

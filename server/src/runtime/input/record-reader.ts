@@ -1,6 +1,7 @@
 import type { InputParameter } from '../../model/operations.js';
 import { preview } from '../../model/value-text.js';
 import type { Tuple, Value } from '../../model/values.js';
+import { detached } from '../values/texts.js';
 import { readAs, spellingOf } from '../values/typed-text.js';
 import { RecordError } from './input-error.js';
 
@@ -32,7 +33,7 @@ export function looseName(name: string): string {
 /** A field of a table or a line of text: as it is, unless the parameter has a type. */
 export function typedField(parameter: InputParameter, text: string, line: number): Value {
   const { type } = parameter;
-  if (!type) return text;
+  if (!type) return detached(text);
   if (text.trim() === '') return null;
   const value = readAs(type, text);
   if (value === undefined)

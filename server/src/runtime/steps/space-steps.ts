@@ -2,6 +2,7 @@ import type { OperationOf, Successor } from '../../model/operations.js';
 import type { Process } from '../../model/process.js';
 import { typeOf, type Tuple, type Value } from '../../model/values.js';
 import { evaluator, evaluatorOfAll } from '../evaluate.js';
+import { made } from '../memory.js';
 import { expectNumber, wrongType } from '../values/expect.js';
 import { placeEvaluator, type StepContext } from './context.js';
 import type { Step } from './step.js';
@@ -123,5 +124,6 @@ export function updateStep({ fields, place, next }: OperationOf<'update'>, conte
 
 function bindingAnswer(variable: string | undefined, next: Successor, context: StepContext): Step['advance'] {
   const write = context.layout.writer(variable);
-  return (process, answer) => context.navigation.go(process, next, write(process.variables, answer?.[0]));
+  return (process, answer) =>
+    context.navigation.go(process, next, write(process.variables, made(answer?.[0] ?? null)));
 }

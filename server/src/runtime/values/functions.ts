@@ -5,21 +5,23 @@ import { checkListLength, checkNumber, equal, List, spelledNumber, type Value } 
 import { expectCount, expectInteger, expectList, expectNumber, expectString, wrongType } from './expect.js';
 import { elementOf } from './operators.js';
 import { compareScalars, compareValues } from './ordering.js';
+import { lengthOf, partOf, sliceText } from './texts.js';
 
 export const BUILT_INS: Readonly<Record<FunctionName, (first: Value, second: Value, third: Value) => Value>> =
   {
     str: toText,
     num,
-    len: (value) => (value instanceof List ? value.length : codePoints(textOrList('len', value)).length),
+    len: (value) => (value instanceof List ? value.length : lengthOf(textOrList('len', value))),
     slice,
     contains,
     lower: (text) => expectString('lower', text).toLowerCase(),
     upper: (text) => expectString('upper', text).toUpperCase(),
-    trim: (text) => expectString('trim', text).trim(),
+    trim: (text) => partOf(text as string, expectString('trim', text).trim()),
     split,
     join: (list, separator) =>
       expectList('join', list).toArray().map(toText).join(expectString('join', separator)),
-    words: (text) => List.of(expectString('words', text).match(/[\p{L}\p{M}\p{Nd}]+/gu) ?? []),
+    words: (text) =>
+      listOfParts(text as string, expectString('words', text).match(/[\p{L}\p{M}\p{Nd}]+/gu) ?? []),
     match,
     range,
     sort: (list) => List.of(expectList('sort', list).toArray().sort(compareValues)),
@@ -47,16 +49,11 @@ function textOrList(user: string, value: Value): string {
   return value;
 }
 
-/** A text without surrogates is its own list of code points. */
-function codePoints(text: string): string | string[] {
-  return /[\uD800-\uDFFF]/.test(text) ? [...text] : text;
-}
-
 function slice(value: Value, from: Value, to: Value): Value {
-  const items = value instanceof List ? value : codePoints(textOrList('slice', value));
-  const start = Math.min(expectCount('slice', from), items.length);
-  const part = items.slice(start, Math.max(start, Math.min(expectInteger('slice', to), items.length)));
-  return Array.isArray(part) ? part.join('') : part;
+  const length = value instanceof List ? value.length : lengthOf(textOrList('slice', value));
+  const start = Math.min(expectCount('slice', from), length);
+  const end = Math.max(start, Math.min(expectInteger('slice', to), length));
+  return value instanceof List ? value.slice(start, end) : sliceText(value as string, start, end);
 }
 
 function contains(value: Value, part: Value): boolean {
@@ -68,12 +65,22 @@ function contains(value: Value, part: Value): boolean {
 
 function split(value: Value, separator: Value): List {
   const text = expectString('split', value);
-  return List.of(separator === '' ? [...text] : text.split(expectString('split', separator)));
+  return listOfParts(text, separator === '' ? [...text] : text.split(expectString('split', separator)));
 }
 
 function match(text: Value, source: Value): List {
   const found = regexFrom(expectString('match', source)).exec(expectString('match', text)) ?? [];
-  return List.of(Array.from(found, (group: string | undefined) => group ?? null));
+  return List.of(
+    Array.from(found, (group: string | undefined) =>
+      group === undefined ? null : partOf(text as string, group),
+    ),
+  );
+}
+
+/** Takes over the array. */
+function listOfParts(whole: string, parts: string[]): List {
+  for (let index = 0; index < parts.length; index++) parts[index] = partOf(whole, parts[index] as string);
+  return List.of(parts);
 }
 
 function regexFrom(source: string): RegExp {

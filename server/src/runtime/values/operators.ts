@@ -3,8 +3,10 @@ import type { BinaryOperator } from '../../model/expressions.js';
 import { counted } from '../../model/prose.js';
 import { describe } from '../../model/value-text.js';
 import { checkNumber, equal, List, RecordValue, type Value } from '../../model/values.js';
+import { made } from '../memory.js';
 import { expectInteger, expectNumber, expectString, wrongType } from './expect.js';
 import { compareScalars } from './ordering.js';
+import { joinTexts } from './texts.js';
 
 export const OPERATORS: Readonly<Record<BinaryOperator, (left: Value, right: Value) => Value>> = {
   '+': add,
@@ -22,7 +24,7 @@ export const OPERATORS: Readonly<Record<BinaryOperator, (left: Value, right: Val
 
 function add(left: Value, right: Value): Value {
   if (typeof left === 'number' && typeof right === 'number') return checkNumber(left + right);
-  if (typeof left === 'string' && typeof right === 'string') return left + right;
+  if (typeof left === 'string' && typeof right === 'string') return made(joinTexts(left, right));
   if (left instanceof List && right instanceof List) return left.concat(right);
   const advice =
     typeof left === 'string' || typeof right === 'string' ? ' Convert one with str() or num().' : '';

@@ -8,12 +8,13 @@ import {
   type Value,
 } from '../../model/values.js';
 import { fromPlain, parseJson } from './plain-values.js';
+import { detached } from './texts.js';
 
 /** Reads the text of a `--set` or of a table's cell as a type. Undefined if it is not one. */
 export function readAs(type: TypeName, text: string): Value | undefined {
   switch (type) {
     case 'string':
-      return text;
+      return detached(text);
     case 'number': {
       // Typeset text has a minus sign of its own.
       const number = spelledNumber(text.replace('−', '-'));

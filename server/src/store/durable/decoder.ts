@@ -84,7 +84,7 @@ export class Decoder {
     if (list) return List.of(this.from(list) as Value[]);
     if (record) return new RecordValue(new Map(record.map(([key, item]) => [key, this.from(item) as Value])));
     if (concat)
-      return List.of(([] as Value[]).concat(...concat.map((piece) => (this.from(piece) as List).toArray())));
+      return concat.reduce((list: List, piece) => list.concat(this.from(piece) as List), List.of([]));
     return blob === undefined ? undefined : this.blob(blob);
   }
 

@@ -57,17 +57,25 @@ export class Encoder {
   }
 
   private contentOf(value: List | RecordValue | Hashmap): string {
-    if (value instanceof List) return this.run(value.buffer, value.start, value.start + value.length);
+    if (value instanceof List) return this.list(value);
     if (!(value instanceof RecordValue)) return `[${Array.from(value, (slot) => this.value(slot)).join()}]`;
     return `{"record":[${Array.from(value.entries, ([key, item]) => `[${JSON.stringify(key)},${this.value(item)}]`).join()}]}`;
   }
 
+  /** In line, equal lists get the same text however they were made. */
+  private list(list: List): string {
+    const { buffer, start, length, halves } = list;
+    if (!this.blobs) return this.items(list.toArray());
+    if (!halves) return this.run(buffer, start, start + length);
+    return `{"concat":[${this.value(halves.left)},${this.value(halves.right)}]}`;
+  }
+
+  private items(items: readonly Value[]): string {
+    return `{"list":[${items.map((item) => this.value(item)).join()}]}`;
+  }
+
   private run(buffer: readonly Value[], start: number, end: number): string {
-    if (end - start <= CHUNK)
-      return `{"list":[${buffer
-        .slice(start, end)
-        .map((item) => this.value(item))
-        .join()}]}`;
+    if (end - start <= CHUNK) return this.items(buffer.slice(start, end));
     let size = CHUNK;
     while (size * CHUNK < end - start) size *= CHUNK;
     const hashes = this.chunkHashes.get(buffer) ?? new Map<string, string>();
