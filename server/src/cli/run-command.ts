@@ -31,15 +31,19 @@ export function runCommand(path: string, options: RunCommandOptions, results: Re
       options.json ?? false,
       options.trace ? undefined : new InputProgress(run.input),
     );
+    const stored = run.storage?.store;
     // The whole result, unless a terminal has shown the start of it and the run is now to go on.
-    for await (const lines of run.storage?.store.earlierLines(options.json || run.wasOver) ?? [])
+    for await (const lines of stored?.earlierLines(options.json || run.wasOver) ?? [])
       await printer.print(lines);
     const outcome = await run.complete(async (lines) => {
       await printer.print(lines);
       if (results.failure) run.stop({ status: 'interrupted' });
+      else if (!options.json) stored?.markShown();
     });
     printer.finish();
+    const status = await presentation.showResult(run, outcome, printer, file);
+    if (!results.failure) stored?.markShown();
     await run.close();
-    return presentation.showResult(run, outcome, printer, file);
+    return status;
   });
 }

@@ -187,6 +187,8 @@ export class Controller {
   private async commit(isBusy: boolean, isStopping: boolean): Promise<boolean> {
     const hasMore = await (this.committing = this.run.commitIfDue(isBusy, isStopping));
     this.debuggee.showOutput();
+    this.reporter.flush();
+    this.run.storage?.store.markShown();
     return hasMore;
   }
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { BlobRow } from './rows.js';
+import type { BlobRow, Changes, Rows } from './rows.js';
 
 const REFERENCE = /\{"blob":"([\w-]{22})"\}/g;
 /** Unused blobs are looked for once the store has doubled and has grown by at least this many characters. */
@@ -55,10 +55,9 @@ export class Blobs {
     return rows;
   }
 
-  /** Forgets and returns the blobs that none of the encoded texts leads to. */
-  sweep(live: Iterable<string>): string[] {
-    const reached = new Set<string>();
-    for (const encoded of live) for (const hash of blobsIn(encoded)) reached.add(hash);
+  /** Forgets and returns the blobs that none of those held leads to. */
+  sweep(held: Iterable<string>): string[] {
+    const reached = new Set(held);
     for (const hash of reached)
       for (const reference of this.stored.get(hash)?.references ?? []) reached.add(reference);
     const unused = [...this.stored].filter(([hash]) => !reached.has(hash));
@@ -69,4 +68,33 @@ export class Blobs {
     this.sizeAfterSweep = this.size;
     return unused.map(([hash]) => hash);
   }
+}
+
+/**
+ * Which blobs the stored rows refer to. Encoding a row's values again would not tell: a list that has been
+ * read back can fall into other pieces than those that it was stored in.
+ */
+export class BlobHolders {
+  private readonly byWaiter = new Map<number, Set<string>>();
+  /** With its journal. */
+  private readonly byRoot = new Map<number, Set<string>>();
+
+  add({ waiters, roots, journal }: Pick<Rows, 'waiters' | 'roots' | 'journal'>): void {
+    for (const { id, waiting } of waiters) note(this.byWaiter, id, waiting);
+    for (const { id, process } of roots) note(this.byRoot, id, process);
+    for (const { root, entry } of journal) note(this.byRoot, root, entry);
+  }
+
+  remove({ waiters, roots }: Changes['removed']): void {
+    for (const id of waiters) this.byWaiter.delete(id);
+    for (const id of roots) this.byRoot.delete(id);
+  }
+
+  *held(): Iterable<string> {
+    for (const holders of [this.byWaiter, this.byRoot]) for (const hashes of holders.values()) yield* hashes;
+  }
+}
+
+function note(holders: Map<number, Set<string>>, id: number, encoded: string): void {
+  for (const hash of blobsIn(encoded)) holders.set(id, (holders.get(id) ?? new Set<string>()).add(hash));
 }

@@ -2,6 +2,7 @@ import type { Random } from '../../collections/random.js';
 import { messageOf, UsageError } from '../../model/errors.js';
 import type { Process } from '../../model/process.js';
 import type { Progress } from '../store.js';
+import { BlobHolders, blobsIn } from './blobs.js';
 import { Decoder } from './decoder.js';
 import type { Database, Fingerprint, Rows, RunRow } from './rows.js';
 import { atRandom } from '../memory-store.js';
@@ -21,6 +22,8 @@ export class DurableStore extends TrackedStore {
   /** Committed, and not yet taken. */
   private outbox: string[] = [];
   private linesTaken = 0;
+  private committedLinesShown = 0;
+  private readonly holders = new BlobHolders();
   private decoder = new Decoder();
 
   private constructor(
@@ -44,7 +47,9 @@ export class DurableStore extends TrackedStore {
   }
 
   override get isDirty(): boolean {
-    return super.isDirty || this.progress !== this.committedProgress || this.linesShown < this.linesTaken;
+    return (
+      super.isDirty || this.progress !== this.committedProgress || this.linesShown > this.committedLinesShown
+    );
   }
 
   get hasUncommittedLines(): boolean {
@@ -56,12 +61,17 @@ export class DurableStore extends TrackedStore {
     return this.decoder.process(encoded);
   }
 
-  /** Only committed lines come out. Those taken before count as shown from the next commit on. */
+  /** Only committed lines come out. */
   override takeOutput(): string[] {
     const lines = this.outbox;
     this.outbox = [];
     this.linesTaken += lines.length;
     return lines;
+  }
+
+  /** The lines taken so far have been written, so the next sitting need not show them. */
+  markShown(): void {
+    this.linesShown = this.linesTaken;
   }
 
   /** What earlier sittings printed: all of it, or the part that may not have been shown. */
@@ -80,12 +90,18 @@ export class DurableStore extends TrackedStore {
       process: progress.error.process && encoder.process(progress.error.process),
     };
     const changes = this.takeChanges();
+    this.holders.remove(changes.removed);
+    this.holders.add(changes.added);
     const unusedBlobs = this.blobs.wantsSweep
-      ? this.blobs.sweep(this.allEncoded(mainVariables, error?.process))
+      ? this.blobs.sweep([
+          ...this.holders.held(),
+          ...blobsIn(mainVariables ?? ''),
+          ...blobsIn(error?.process ?? ''),
+        ])
       : [];
     this.committedProgress = progress;
     this.linesPrinted += changes.lines.length;
-    this.linesShown = this.linesTaken;
+    this.committedLinesShown = this.linesShown;
 
     const { linesPrinted, linesShown } = this;
     const run = {
@@ -107,6 +123,7 @@ export class DurableStore extends TrackedStore {
     { phase, mainVariables, error, counters, linesPrinted, linesShown }: RunRow,
   ): void {
     const decoder = (this.decoder = this.restore(rows));
+    this.holders.add(rows);
     this.countFrom(counters.nextId, counters.nextRootId);
     this.freshLocations = counters.freshLocations;
     this.progress = this.committedProgress = {
@@ -117,15 +134,7 @@ export class DurableStore extends TrackedStore {
         process: error.process === undefined ? undefined : decoder.process(error.process),
       },
     };
-    [this.linesPrinted, this.linesShown, this.linesTaken] = [linesPrinted, linesShown, linesShown];
-  }
-
-  private *allEncoded(...others: (string | undefined)[]): Iterable<string> {
-    yield* others.filter((text) => text !== undefined);
-    for (const waiter of this.waiters()) yield this.encoder.waiting(waiter);
-    for (const root of this.roots()) {
-      yield this.encoder.process(root.process);
-      for (const [, entry] of this.journalOf(root)) yield this.encoder.recorded(entry);
-    }
+    this.linesPrinted = linesPrinted;
+    this.linesShown = this.committedLinesShown = this.linesTaken = linesShown;
   }
 }
