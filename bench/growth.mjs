@@ -25,6 +25,12 @@ const JOBS = [
   ],
   ['loop turns', 1_000_000, (n) => timeWithin('', repeat(n, ''))],
   ['list appends', 300_000, (n) => timeWithin('xs = []', repeat(n, 'xs = xs + [i]'))],
+  ['list prepends', 100_000, (n) => timeWithin('xs = []', repeat(n, 'xs = [i] + xs'))],
+  [
+    'a text grown and measured',
+    300_000,
+    (n) => timeWithin('s = "😀"', `while len(s) < ${n} { s = s + "x" }`),
+  ],
   [
     'list appends, each with a service call and so a commit to `--db`',
     2000,

@@ -4,7 +4,8 @@ import { BIN, heading, medians, node, ratio, scratchFile } from './measure.mjs';
 
 const reporter = scratchFile(
   'peak.cjs',
-  'process.on("exit", () => require("fs").writeSync(2, String(process.resourceUsage().maxRSS)));',
+  `if (require('worker_threads').isMainThread)
+    process.on('exit', () => require('fs').writeSync(2, String(process.resourceUsage().maxRSS)));`,
 );
 const peak = (...args) => Number(node('--require', reporter, BIN, 'run', ...args).stderr) / 1024;
 
