@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import type { Workbench } from './workbench.js';
 
-/** Slow enough for the suggestion list to open within a word. */
-const KEY_DELAY_MS = 20;
+/** Lets the suggestion list open within a word. */
+const KEY_DELAY_MS = 10;
 
 export async function typeKeys(editor: Workbench, text: string) {
   await editor.page.keyboard.type(text, { delay: KEY_DELAY_MS });
