@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import type { Workbench } from './workbench.js';
 
 /** Lets the suggestion list open within a word. */
@@ -10,9 +10,20 @@ export async function typeKeys(editor: Workbench, text: string) {
   await editor.page.keyboard.type(text, { delay: KEY_DELAY_MS });
 }
 
-export async function seeSuggestion(editor: Workbench, label: string) {
+/**
+ * Types the text, and pauses until the list proposes the label. VS Code drops an answer that the keys have
+ * overtaken, so the last one is typed again until then.
+ */
+export async function typeUntilSuggested(editor: Workbench, text: string, label: string) {
   const has = editor.page.locator('.label-name', { hasText: new RegExp(`^${label}$`) });
-  await editor.page.locator('.suggest-widget.visible .monaco-list-row.focused', { has }).waitFor();
+  const row = editor.page.locator('.suggest-widget.visible .monaco-list-row.focused', { has });
+  await typeKeys(editor, text);
+  await vi.waitFor(async () => {
+    await row.waitFor({ timeout: 3000 }).catch(async (error) => {
+      await editor.press('Backspace', text.at(-1)!);
+      throw error;
+    });
+  }, 30_000);
 }
 
 /** Saves the active editor, which shows the file of this name, and checks its text. */

@@ -1,13 +1,12 @@
 import { test } from 'vitest';
-import { expectSaved, seeSuggestion, typeKeys } from '../driver/typing.js';
+import { expectSaved, typeKeys, typeUntilSuggested } from '../driver/typing.js';
 import { openWorkbench } from '../driver/workbench.js';
 
 test('values typed into a snippet stay as typed, and Format says why it leaves a broken text', async () => {
   const editor = await openWorkbench({ files: { 'snippets.klaim': '' } });
   await editor.openProgram('snippets.klaim');
   const fillIn = async (word: string, ...parts: string[]) => {
-    await typeKeys(editor, word);
-    await seeSuggestion(editor, word);
+    await typeUntilSuggested(editor, word, word);
     for (const part of parts) {
       await editor.press('Tab');
       await typeKeys(editor, part);
