@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { debugging, launched } from '../support/debug-client.js';
+import { debugging, launched, Session } from '../support/debug-client.js';
+import { scratch } from '../support/files.js';
 
 const LOOP = 'for i in range(0, 10) {\n  print(i)\n}';
 
@@ -19,6 +21,55 @@ test.for([
   [{ hitCondition: '% 2', condition: 'i > 5' }, [7, 9]],
 ])('%j stops at %j', async ([rule, expected]) => {
   expect(await stops(await debugging(LOOP, { breakpoints: [{ line: 2, ...rule }] }))).toEqual(expected);
+});
+
+describe('a hit count', () => {
+  const FIFTH = { line: 2, hitCondition: '5' };
+
+  test('goes on counting while other breakpoints change', async () => {
+    const session = await debugging(LOOP, { breakpoints: [FIFTH, { line: 2, condition: 'i == 1' }] });
+    await session.breakAt(FIFTH);
+    expect(await stops(session)).toEqual([1, 4]);
+  });
+
+  test('stops at the same hit in reverse, and again going forward', async () => {
+    const session = await debugging(`${LOOP}\nprint(0)`, { breakpoints: [FIFTH, 4] });
+    const seen = [];
+    for (const way of [
+      'continue',
+      'reverseContinue',
+      'continue',
+      'reverseContinue',
+      'reverseContinue',
+      'continue',
+    ])
+      seen.push([
+        (await session.go(way)).reason,
+        await session.line(),
+        (await session.values('Variables')).i,
+      ]);
+    const [fifth, end] = [
+      ['breakpoint', 2, '4'],
+      ['breakpoint', 4, '9'],
+    ];
+    expect(seen).toEqual([end, fifth, end, fifth, ['entry', 1, undefined], fifth]);
+  });
+});
+
+test('the console says once why a breakpoint is ignored, whether it was set before the launch or after', async () => {
+  const session = new Session();
+  session.path = join(scratch({ 'a.klaim': LOOP }), 'a.klaim');
+  const borrowed = { line: 2, condition: 'i > 3 && i < 6' };
+  await session.request('initialize', { adapterID: 'klaim' });
+  await session.breakAt(borrowed);
+  await session.request('launch', { program: session.path });
+  await session.breakAt(borrowed, { line: 1, logMessage: '{ii}' });
+  await session.go('configurationDone');
+  expect(session.printed('console').split('\n')).toEqual([
+    expect.stringMatching(/^a\.klaim:2: The breakpoint is ignored\. .*'and'/),
+    "a.klaim:1: The breakpoint is ignored. There is no 'ii' in this process.",
+    '',
+  ]);
 });
 
 test('a log breakpoint writes, and does not stop', async () => {
@@ -112,6 +163,17 @@ describe('exception filters', () => {
       'main waits for in("job", 2)@self\n    self holds <"job", 1>',
     );
     expect(await session.line()).toBe(2);
+  });
+
+  test('a bad record stops at its trigger', async () => {
+    const fields = { input: 'in.csv', files: { 'in.csv': 'n\n1\nten\n' } };
+    const session = await until('print("go")\non input(n:number) { print(n) }', undefined, fields);
+    expect(session.stop).toMatchObject({
+      reason: 'exception',
+      text: expect.stringMatching(/in\.csv.*3.*ten/),
+    });
+    expect([await session.line(), await session.threadNames()]).toEqual([2, ['input has failed']]);
+    expect([await session.go('continue'), session.exitCode]).toEqual(['terminated', 2]);
   });
 
   test('with its filter off, an error just ends the run', async () => {

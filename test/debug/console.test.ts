@@ -1,5 +1,3 @@
-import { writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { debugging } from '../support/debug-client.js';
 
@@ -38,6 +36,64 @@ test('an out in the console releases a deadlocked waiter', async () => {
     '42\n',
     0,
   ]);
+});
+
+describe('after an out in the console, the stop tells the true state', () => {
+  async function afterOut(text, fields) {
+    const session = await debugging(text, { breakpoints: [99] });
+    expect(session.stop.description).toBe('Deadlock');
+    await session.evaluate(`out(${fields})@self`);
+    await session.request('threads');
+    return session;
+  }
+
+  test('a released process is paused', async () => {
+    const session = await afterOut('par { in(1)@self }\nin(2)@self\nprint(0)', '2');
+    expect([session.stop.reason, session.stop.text, await session.line()]).toEqual([
+      'pause',
+      'The run can go on.',
+      3,
+    ]);
+  });
+
+  test('a deadlock that remains is told anew', async () => {
+    const session = await afterOut('out(0, 0)@self in(1)@self', '2');
+    expect(session.stop).toMatchObject({
+      reason: 'exception',
+      text: expect.stringContaining('self holds <2>, <0, 0>'),
+    });
+    expect([await session.go('continue'), session.exitCode]).toEqual(['terminated', 3]);
+  });
+
+  test('a process that it ends shows its final hashmap', async () => {
+    const session = await afterOut('out(0, 0)@self in(!x)@self', '2');
+    expect([session.stop.text, await session.values('Variables')]).toEqual([
+      'The run has ended.',
+      { x: '2' },
+    ]);
+    expect([await session.go('continue'), session.exitCode]).toEqual(['terminated', 0]);
+  });
+
+  test('so does one whose last statement hit a data breakpoint', async () => {
+    const session = await debugging('newloc(a) out(1)@a\nin(!x)@a', { breakpoints: [2] });
+    await session.request('setDataBreakpoints', { breakpoints: [{ dataId: 'a' }] });
+    expect((await session.go('continue')).reason).toBe('data breakpoint');
+    await session.evaluate('out(2)@a');
+    expect([await session.values('Variables'), await session.values('Spaces')]).toEqual([
+      { x: '1' },
+      { a: '1 tuple: <2>' },
+    ]);
+  });
+
+  test('at the last stop it wakes a daemon', async () => {
+    const session = await debugging(
+      'daemon proc D() { while true { in(!job)@self print(job) } }\neval(D())@self',
+    );
+    while (session.stop.text !== 'The run has ended.')
+      expect(await session.go('next')).not.toBe('terminated');
+    await session.evaluate('out("late")@self');
+    expect([await session.go('continue'), session.printed()]).toEqual(['terminated', 'late\n']);
+  });
 });
 
 describe('set variable', () => {
@@ -93,16 +149,43 @@ test.for([
   ]);
 });
 
-test('restart reads the program and its modules afresh, and keeps the breakpoints', async () => {
-  const text = 'newloc(s:service "./s.mjs")\nout(1)@s\nin(!x)@s\nprint(x)';
-  const session = await debugging(text, {
-    breakpoints: [4],
-    files: { 's.mjs': 'export default () => [["old"]];' },
+test.for([
+  [
+    'STARTspout emits root 1 again, as attempt 2, so main',
+    'x = 0\npar n in [1, 2, 3] {\n  print(n)\n  print(n)\n}',
+    'main',
+    1,
+  ],
+  [
+    'resume spout emits root 2 again, as attempt 2, so main',
+    'par { for _ in range(0, 9) { } out(0)@self while true { } }\nin(0)@self\nprint(1)\nprint(2)',
+    'main',
+    3,
+  ],
+])(
+  'a tuple failed among several processes stops where the %s starts over',
+  async ([said, text, name, line]) => {
+    const session = await debugging(text, { breakpoints: [4] });
+    await session.breakAt();
+    const { threadId, text: reason } = await session.go('klaim/failTuple');
+    expect([threadId, await session.line()]).toEqual([await session.threadNamed(name), line]);
+    expect(reason).toMatch(/^The tuple of .+ failed on line 4\.\n/);
+    expect(reason).toContain(said);
+  },
+);
+
+test('Copy Value gives all of a long value, in a variable or in a space', async () => {
+  const long = (end) => JSON.stringify(`${'a'.repeat(300)}${end}`);
+  const session = await debugging(`xs = [${long(1)}] out(${long(2)})@self out(${long(3)})@self\nprint(1)`, {
+    breakpoints: [2],
   });
-  writeFileSync(join(dirname(session.path), 's.mjs'), 'export default () => [["new"]];');
-  writeFileSync(session.path, text.replaceAll('x', 'y'));
-  expect((await session.go('restart')).reason).toBe('breakpoint');
-  expect(await session.values('Variables')).toEqual({ y: '"new"' });
+  const [list] = await session.children(await session.scope('Variables'));
+  const tuples = await session.children((await session.children(await session.scope('Spaces')))[0]);
+  const rows = [list, ...(await session.children(list)), tuples[0], ...(await session.children(tuples[1]))];
+  const copy = async ({ evaluateName, value }) =>
+    (await session.evaluate(evaluateName ?? value, 'clipboard')).result;
+  expect(await Promise.all(rows.map(copy))).toEqual([`[${long(1)}]`, long(1), `<${long(2)}>`, long(3)]);
+  expect(session.capabilities.supportsClipboardContext).toBe(true);
 });
 
 test('the clock stops while paused', async () => {
@@ -117,7 +200,9 @@ test('the clock stops while paused', async () => {
 });
 
 test('the view is told where each process is, the counts, and the last change', async () => {
-  const session = await debugging('newloc(a)\nout(1)@a\npar { in(2)@a }\nx = 1\nprint(x)');
+  const session = await debugging('newloc(a)\nout(1)@a\npar { in(2)@a }\nx = 1\nprint(x)', {
+    stateEvents: true,
+  });
   const states = [];
   session.on('klaim/state', ({ body }) => states.push(body));
   await session.breakAt(5);

@@ -1,8 +1,10 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { debugging, launched, Session } from '../support/debug-client.js';
 import { scratch } from '../support/files.js';
+import { verdictOf } from '../verify/support.js';
 
 const TEXT = 'print(1)\n\n// a comment\nprint(2)\nprint(3)\n';
 
@@ -80,6 +82,7 @@ test('the fields mirror the options of run', async () => {
 
 test.for([
   ['out(1)@nowhere', {}, /main\.klaim:1: There is no location 'nowhere'/],
+  ['', { program: 'untitled:Untitled-2', text: '\nout(1)@nowhere' }, /^Untitled-2:2: There is no location/],
   ['out(x)@self', {}, /needs a value for x.*the field "set"/],
   ['nil', { seed: 'one' }, '"seed" must be a whole number from 0.'],
   ['nil', { delivery: 'once' }, '"delivery" must be "exactly-once" or "at-least-once".'],
@@ -99,4 +102,47 @@ test.for([
 ])('a run of %j leaves %j in the console, and says %j', async ([text, printed, said]) => {
   const session = await debugging(text, { noDebug: true });
   expect([session.printed(), session.printed('console')]).toEqual([printed, said]);
+});
+
+test("an error in an untitled buffer bears the tab's name", async () => {
+  const session = await debugging('', { program: 'untitled:Untitled-2', text: 'x = 1 / 0', noDebug: true });
+  expect(session.printed('stderr')).toMatch(/^Untitled-2:1: Division by zero/);
+});
+
+test('a restart is left to the client, so that it has a new adapter and new modules', async () => {
+  const session = await launched('nil');
+  expect(session.capabilities.supportsRestartRequest).toBeUndefined();
+  await expect(session.request('launch', { program: session.path })).rejects.toThrow('runs one program');
+});
+
+test('a counterexample that has been mended just runs', async () => {
+  const { schedule } = await verdictOf('out(2)@self in(1)@self print("through")');
+  const session = await debugging('out(1)@self in(1)@self print("through")', { schedule });
+  expect([session.stop, session.printed(), session.printed('console')]).toEqual([
+    undefined,
+    'through\n',
+    'The program has changed since it was verified, so it runs without the counterexample.\n',
+  ]);
+});
+
+describe('a client that asks for nothing', () => {
+  test('gets neither custom events, nor invalidated, nor types', async () => {
+    const session = await launched('x = 1\nprint(x)', { client: {} });
+    const unasked = [];
+    for (const name of ['klaim/state', 'invalidated']) session.on(name, () => unasked.push(name));
+    await session.breakAt(2);
+    await session.go('configurationDone');
+    expect(await session.go('evaluate', { expression: 'x = 2' })).toMatchObject({ reason: 'breakpoint' });
+    const [variable] = await session.children(await session.scope('Variables'));
+    expect([variable.value, variable.type]).toEqual(['2', undefined]);
+    expect([await session.go('continue'), unasked]).toEqual(['terminated', []]);
+  });
+
+  test('but URIs is understood and answered in kind', async () => {
+    const session = await launched(TEXT, { client: { pathFormat: 'uri' } });
+    session.path = pathToFileURL(session.path).href;
+    await session.breakAt(4);
+    expect((await session.go('configurationDone')).reason).toBe('breakpoint');
+    expect(await session.frames()).toMatchObject([{ line: 4, source: { path: session.path } }]);
+  });
 });

@@ -32,7 +32,12 @@ async function start({ name, text }, seed, parallelism) {
     if (event === 'stopped' || event === 'terminated') halted(body?.threadId);
   };
   const launched = { path: name, program, resources: { sources, services }, options: { seed, failures } };
-  const controller = new Controller(launched, new Breakpoints(), { send, drained: async () => undefined });
+  const controller = new Controller(
+    launched,
+    new Breakpoints(),
+    { send, drained: async () => undefined },
+    {},
+  );
   const act = async (action) =>
     (session.threadId = await new Promise(
       (resolve) => ((halted = resolve), action(controller, session.threadId)),
@@ -53,7 +58,7 @@ function stateOf({ controller: { run, view, debuggee } }) {
   const counts = components.map(({ acked, failed, ready, waiting }) => [acked, failed, ready, waiting]);
   return JSON.stringify(
     [
-      view.focus.process,
+      view.stop.thread.process,
       threads,
       spaces,
       roots,

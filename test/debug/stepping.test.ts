@@ -22,6 +22,7 @@ test('a step is one component, with the hashmap, the spaces and the Storm tuple 
     attempt: '1',
     acker: expect.stringMatching(/^0x(?!0{16})\w{16}$/),
   });
+  await session.go('next');
   expect([await session.go('next'), session.exitCode]).toEqual(['terminated', 0]);
   expect(session.printed()).toContain('s1: 1 tuple\n    <"storm">');
 });
@@ -31,7 +32,7 @@ test('an injected failure sends execution back to the spout', async () => {
   const seen = [];
   do seen.push(`${await session.line()}/${(await session.values('Storm')).attempt}`);
   while ((await session.go('next')) !== 'terminated');
-  expect(seen).toEqual(['2/1', '3/1', '4/1', '2/2', '3/2', '4/2']);
+  expect(seen).toEqual(['2/1', '3/1', '4/1', '2/2', '3/2', '4/2', '4/undefined']);
 });
 
 test('a late question about an earlier stop gets an empty answer', async () => {
@@ -43,6 +44,44 @@ test('a late question about an earlier stop gets an empty answer', async () => {
     { scopes: [] },
     [],
   ]);
+});
+
+describe('a step over the last statement', () => {
+  test.for([
+    ['newloc(s:service)\nout("x")@s\nin(!a, _, _, !d)@s', 3, { a: '"x_0"', d: '"x_3"' }],
+    ['proc P() { return 7 }\nx = 1\ny = P()', 3, { x: '1', y: '7' }],
+    ['par { for _ in range(0, 9) { } out(5)@self }\nin(!woken)@self', 2, { woken: '5' }],
+    ['on end {\n  x = 1\n  y = 2\n}', 3, { x: '1', y: '2' }],
+  ])('of %j stops once more, with the final hashmap', async ([text, line, variables]) => {
+    const session = await debugging(text, { breakpoints: [line] });
+    expect(await session.go('next')).toMatchObject({ reason: 'step', description: 'The run has ended.' });
+    expect([await session.line(), await session.values('Variables')]).toEqual([line, variables]);
+    expect([await session.go('next'), session.exitCode]).toEqual(['terminated', 0]);
+  });
+
+  test('can be taken back, and Continue does not stop there', async () => {
+    const session = await debugging('x = 1\nx = 2', { breakpoints: [2] });
+    await session.go('next');
+    expect(await session.threadNames()).toEqual(['main has ended']);
+    await session.go('stepBack');
+    expect([await session.values('Variables'), await session.go('continue')]).toEqual([
+      { x: '1' },
+      'terminated',
+    ]);
+  });
+});
+
+test.for([
+  ['on input(customer, amount:number) at row {', 'input #2 ("bob", 7)'],
+  ['on input(customer, _) {', 'input #2 ("bob")'],
+  ['on input orders(_, _) {', 'orders #2'],
+])('the second process of %j is named %j', async ([heading, name]) => {
+  const session = await debugging(`${heading}\n  print(1)\n}`, {
+    breakpoints: [{ line: 2, hitCondition: '2' }],
+    input: heading.includes('orders') ? 'orders=in.csv' : 'in.csv',
+    files: { 'in.csv': 'customer,amount\nada,12\nbob,7\n' },
+  });
+  expect(await session.threadNames()).toEqual([name]);
 });
 
 describe('calls', () => {

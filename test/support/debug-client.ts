@@ -5,6 +5,8 @@ import { onTestFinished } from 'vitest';
 import { BIN } from './command.js';
 import { scratch } from './files.js';
 
+const VS_CODE = { supportsVariableType: true, supportsInvalidatedEvent: true };
+
 /** `klaim debug` with a client that keeps what it is told. */
 export class Session extends DebugClient {
   output = [];
@@ -36,6 +38,8 @@ export class Session extends DebugClient {
 
   /** Sends a request about the stopped thread. Resolves to the next stop, or to 'terminated'. */
   async go(command, args = {}) {
+    // A change to the run can announce the stop again, after its response.
+    await this.request('threads');
     const next = this.nextHalt();
     await this.request(command, { threadId: this.stop?.threadId ?? 1, ...args });
     return next;
@@ -95,10 +99,10 @@ export class Session extends DebugClient {
 }
 
 /** A session that has launched the program and waits for `configurationDone`. */
-export async function launched(text, { files = {}, ...fields } = {}) {
+export async function launched(text, { files = {}, client = VS_CODE, ...fields } = {}) {
   const session = new Session();
   session.path = fields.program ?? join(scratch({ 'main.klaim': text, ...files }), 'main.klaim');
-  session.capabilities = await session.request('initialize', { adapterID: 'klaim' });
+  session.capabilities = await session.request('initialize', { adapterID: 'klaim', ...client });
   await session.request('launch', { program: session.path, ...fields });
   return session;
 }

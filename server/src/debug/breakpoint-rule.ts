@@ -25,7 +25,7 @@ const HIT_TESTS = new Map<string, (hits: number, wanted: number) => boolean>([
 export class BreakpointRule {
   private hits = 0;
   private readonly condition: ((process: Process) => Value) | undefined;
-  private readonly isDue: (hits: number) => boolean;
+  private readonly isDue: ((hits: number) => boolean) | undefined;
   private readonly message: readonly ((process: Process) => Value)[] | undefined;
 
   /** Throws a `UsageError` if any of the three cannot be read. */
@@ -36,7 +36,7 @@ export class BreakpointRule {
     component: number,
   ) {
     this.condition = condition ? expressionAt(condition, program, component) : undefined;
-    this.isDue = hitCondition ? hitTest(hitCondition) : () => true;
+    this.isDue = hitCondition ? hitTest(hitCondition) : undefined;
     const parts = logMessage ? logMessage.split(/\{([^{}]*)\}/) : undefined;
     this.message = parts?.map((part, position) =>
       position % 2 === 0 ? () => part : expressionAt(part, program, component),
@@ -47,7 +47,7 @@ export class BreakpointRule {
   visit(process: Process, log: Log): boolean {
     if (!this.holdsFor(process, log)) return false;
     remember(this);
-    if (!this.isDue(++this.hits)) return false;
+    if (this.isDue?.(++this.hits) === false) return false;
     if (!this.message) return true;
     log(
       this.message
@@ -62,8 +62,9 @@ export class BreakpointRule {
     return false;
   }
 
-  /** Going backwards, nothing is counted or logged. */
-  stopsInReverse(process: Process): boolean {
+  /** Going backwards, nothing is counted or logged. A hit count stops where it did on the way forward. */
+  stopsInReverse(process: Process, hitsThen: readonly number[]): boolean {
+    if (this.isDue) return hitsThen.includes(this.id);
     return !this.message && this.holdsFor(process, () => undefined);
   }
 

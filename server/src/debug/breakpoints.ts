@@ -5,7 +5,7 @@ import type { Access } from '../runtime/effects.js';
 import type { Program } from '../runtime/program.js';
 import { BreakpointRule, type Log } from './breakpoint-rule.js';
 import { siteFor, sitesOf, sitesOnDisk, type Site } from './sites.js';
-import { isSameFile } from './source-file.js';
+import { fileName, isSameFile } from './source-file.js';
 
 export const EXCEPTION_FILTERS = [
   { filter: 'error', label: 'Run-time errors', default: true },
@@ -18,20 +18,21 @@ export type ExceptionFilter = (typeof EXCEPTION_FILTERS)[number]['filter'];
 type Request = DebugProtocol.SourceBreakpoint & { readonly id: number };
 
 interface Binding {
+  readonly request: Request;
   readonly status: DebugProtocol.Breakpoint;
   readonly component?: number;
   readonly rule?: BreakpointRule;
 }
 
-/** All that the user wants to stop at. It can be set before there is a program, and outlives a restart. */
+/** All that the user wants to stop at. It can be set before there is a program. */
 export class Breakpoints {
   exceptions: ReadonlySet<string> = new Set(
     EXCEPTION_FILTERS.filter((filter) => filter.default).map(({ filter }) => filter),
   );
   private watches: readonly (DebugProtocol.DataBreakpoint & { id: number })[] = [];
-  private readonly files = new Map<string, { requests: Request[]; bindings: Binding[] }>();
+  private readonly files = new Map<string, Binding[]>();
   private rules = new Map<number, BreakpointRule[]>();
-  private target: { readonly path: string; readonly program: Program } | undefined;
+  private target: { readonly path: string; readonly program: Program; readonly log?: Log } | undefined;
   private nextId = 1;
 
   static none(): Breakpoints {
@@ -44,11 +45,17 @@ export class Breakpoints {
     return target && ([...this.files.keys()].find((path) => isSameFile(path, target.path)) ?? target.path);
   }
 
+  /** An editor sends all of a file's breakpoints when one changes. The others keep their ids and hit counts. */
   set(path: string, wanted: readonly DebugProtocol.SourceBreakpoint[]): DebugProtocol.Breakpoint[] {
-    return this.bind(
-      path,
-      wanted.map((breakpoint) => ({ ...breakpoint, id: this.nextId++ })),
-    );
+    const sites = this.sitesIn(path);
+    const earlier = new Map(this.files.get(path)?.map((old) => [meaningOf(old.request, sites), old]));
+    const bindings = wanted.map((breakpoint) => {
+      const meaning = meaningOf(breakpoint, sites);
+      const binding = earlier.get(meaning) ?? this.bind({ ...breakpoint, id: this.nextId++ }, sites);
+      earlier.delete(meaning);
+      return binding;
+    });
+    return this.store(path, bindings);
   }
 
   /** A data breakpoint's id is the name of a location. */
@@ -57,14 +64,16 @@ export class Breakpoints {
     return this.watches.map(({ id }) => ({ id, verified: true }));
   }
 
-  /** Returns the breakpoints whose status is now other than the editor was told. */
-  attach(path: string, program: Program): DebugProtocol.Breakpoint[] {
-    this.target = { path, program };
-    return [...this.files].flatMap(([file, { requests, bindings }]) =>
-      this.bind(file, requests).filter(
-        (status, position) => JSON.stringify(status) !== JSON.stringify(bindings[position]?.status),
-      ),
-    );
+  /** Returns the breakpoints whose status is now other than the editor was told. `log` hears of faulty ones. */
+  attach(path: string, program: Program, log?: Log): DebugProtocol.Breakpoint[] {
+    this.target = { path, program, log };
+    return [...this.files].flatMap(([file, earlier]) => {
+      const sites = this.sitesIn(file);
+      const bindings = earlier.map(({ request }) => this.bind(request, sites));
+      return this.store(file, bindings).filter(
+        (status, position) => JSON.stringify(status) !== JSON.stringify(earlier[position]?.status),
+      );
+    });
   }
 
   /** The ids of the breakpoints that stop a process at its next component. */
@@ -72,9 +81,9 @@ export class Breakpoints {
     return (this.rules.get(process.at) ?? []).filter((rule) => rule.visit(process, log)).map(({ id }) => id);
   }
 
-  hitInReverseBy(process: Process): number[] {
+  hitInReverseBy(process: Process, hitsThen: readonly number[]): number[] {
     return (this.rules.get(process.at) ?? [])
-      .filter((rule) => rule.stopsInReverse(process))
+      .filter((rule) => rule.stopsInReverse(process, hitsThen))
       .map(({ id }) => id);
   }
 
@@ -94,21 +103,23 @@ export class Breakpoints {
     return isSameFile(path, target.path) ? sitesOf(target.program.components) : [];
   }
 
-  private bind(path: string, requests: Request[]): DebugProtocol.Breakpoint[] {
-    const sites = this.sitesIn(path);
-    const bindings = requests.map((request) => this.bindingOf(request, sites));
-    this.files.set(path, { requests, bindings });
+  private store(path: string, bindings: Binding[]): DebugProtocol.Breakpoint[] {
+    this.files.set(path, bindings);
     this.rules = new Map();
-    for (const { component = -1, rule } of [...this.files.values()].flatMap((file) => file.bindings)) {
+    for (const { component = -1, rule } of [...this.files.values()].flat()) {
       if (rule) this.rules.set(component, [...(this.rules.get(component) ?? []), rule]);
     }
     return bindings.map(({ status }) => status);
   }
 
-  private bindingOf(request: Request, sites: readonly Site[]): Binding {
-    const { id, column } = request;
+  private bind(request: Request, sites: readonly Site[]): Binding {
+    const { target } = this;
+    const { id, line, column } = request;
     const site = siteFor(request, sites);
-    const refused = (message: string): Binding => ({ status: { id, verified: false, message } });
+    const refused = (message: string): Binding => ({
+      request,
+      status: { id, verified: false, line, message },
+    });
     if (!site)
       return refused(
         sites.length > 0
@@ -116,14 +127,28 @@ export class Breakpoints {
           : 'This is not the program being debugged.',
       );
     try {
-      const rule = this.target && new BreakpointRule(id, request, this.target.program, site.index);
       return {
+        request,
         component: site.index,
-        rule,
+        rule: target && new BreakpointRule(id, request, target.program, site.index),
         status: { id, verified: true, line: site.span.line, column: column && site.span.column },
       };
     } catch (error) {
+      // An editor shows the status only in a tooltip.
+      target?.log?.(`${fileName(target.path)}:${line}: The breakpoint is ignored. ${messageOf(error)}`);
       return refused(messageOf(error));
     }
   }
+}
+
+/** The same for two breakpoints that do the same. */
+function meaningOf(breakpoint: DebugProtocol.SourceBreakpoint, sites: readonly Site[]): string {
+  const { line, column, condition, hitCondition, logMessage } = breakpoint;
+  return JSON.stringify([
+    siteFor(breakpoint, sites)?.span ?? line,
+    column,
+    condition,
+    hitCondition,
+    logMessage,
+  ]);
 }

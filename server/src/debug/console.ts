@@ -35,7 +35,7 @@ export function evaluateIn(run: Run, frame: StackFrame, text: string, mayChange:
     if (run.program.serviceAt(location)?.module !== undefined)
       throw new UsageError('Only the program can call a service module.');
     run.effects.outAtOnce(location, fields, false);
-    run.reconsiderDeadlock();
+    run.reconsiderEnd();
     return { report: `put ${previewTuple(fields)} at ${location.name}`, changesRun: true };
   }
   const value =
@@ -51,7 +51,7 @@ function assign(run: Run, { thread, level, at, variables }: StackFrame, name: st
   if (!layout.variables.includes(name))
     throw new UsageError(`There is no variable '${name}' in this process.`);
   replaceProcess(run, thread, withVariablesAt(thread.process, level, layout.writer(name)(variables, value)));
-  run.reconsiderDeadlock();
+  run.reconsiderEnd();
 }
 
 function withVariablesAt(process: Process, level: number, variables: Hashmap): Process {

@@ -1,5 +1,4 @@
-import { basename } from 'node:path';
-import { Event, ExitedEvent, InvalidatedEvent, TerminatedEvent } from '@vscode/debugadapter';
+import { ContinuedEvent, ExitedEvent, TerminatedEvent } from '@vscode/debugadapter';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { messageOf, UsageError } from '../model/errors.js';
 import { EXIT } from '../model/exit-status.js';
@@ -10,11 +9,12 @@ import { stateLines } from '../runtime/state-text.js';
 import { Breakpoints } from './breakpoints.js';
 import { Debuggee } from './debuggee.js';
 import { badEnding } from './endings.js';
-import { stepGoal, type Goal, type StepKind } from './goals.js';
+import { isStep, stepGoal, type Goal, type StepKind } from './goals.js';
 import { History } from './history.js';
 import type { Launched } from './launch.js';
-import { Reporter, type Client } from './reporter.js';
+import { Reporter, type Client, type OptionalEvents } from './reporter.js';
 import { Reverse } from './reverse.js';
+import { fileName } from './source-file.js';
 import { StopView } from './stop-view.js';
 import type { Stop } from './stop.js';
 import { MAIN_THREAD_ID, ThreadIds } from './thread-ids.js';
@@ -43,8 +43,9 @@ export class Controller {
     private readonly launched: Launched,
     breakpoints: Breakpoints | undefined,
     private readonly client: Client,
+    wanted: OptionalEvents,
   ) {
-    this.reporter = new Reporter(client, launched.path);
+    this.reporter = new Reporter(client, launched.path, wanted);
     this.debuggee = new Debuggee(
       launched,
       breakpoints ?? Breakpoints.none(),
@@ -71,7 +72,7 @@ export class Controller {
     const all = [...(this.stopped?.threads ?? allThreads(this.run)).values()].sort(
       (a, b) => a.process.identity.id - b.process.identity.id,
     );
-    const focus = this.stopped?.focus;
+    const focus = this.stopped?.stop.thread;
     const shown = all.filter((thread, position) => position < MOST_THREADS || thread === focus);
     const threads = shown.map((thread) => ({
       id: this.threadIds.of(thread.process),
@@ -83,7 +84,7 @@ export class Controller {
   resume(goal: Goal): void {
     this.stopped = undefined;
     this.debuggee.goal = goal;
-    this.drive(this.halt(), goal.kind !== 'end').catch((error: unknown) => {
+    this.drive(this.halt(), isStep(goal)).catch((error: unknown) => {
       this.reporter.write(
         'stderr',
         `${error instanceof UsageError ? '' : 'Internal error: '}${messageOf(error)}`,
@@ -114,7 +115,7 @@ export class Controller {
 
   async pause(): Promise<void> {
     await this.standStill();
-    const stop = this.stopped ? { ...this.stopped.stop, thread: this.stopped.focus } : this.debuggee.pause();
+    const stop = this.stopped?.stop ?? this.debuggee.pause();
     await this.commit(false, true);
     this.show(stop);
   }
@@ -132,22 +133,21 @@ export class Controller {
       );
     }
     this.resume(stepGoal(this.run.program, thread, 'fail'));
-    this.client.send(new Event('continued', { threadId, allThreadsContinued: true }));
+    this.client.send(new ContinuedEvent(threadId, true));
   }
 
   /** Does something for the user that may change the run, and has the editor look again if it did. */
   intervene<Result extends { changesRun: boolean }>(work: () => Result): Result {
-    const { view } = this;
-    const result = this.debuggee.recording(work);
+    const { view, run, debuggee } = this;
+    const { outcome } = run;
+    const result = debuggee.recording(work);
     if (!result.changesRun) return result;
-    this.debuggee.recording(() => this.run.director?.leave());
-    view.refresh();
-    const { focus } = view;
-    // A changed process is a new move at the same place, and must not hit its breakpoint again.
-    if (focus?.state === 'ready' && focus.process.at === view.stop.thread?.process.at)
-      this.debuggee.markChecked(focus.process);
-    this.client.send(new InvalidatedEvent(['threads', 'stacks', 'variables']));
-    this.reporter.sendState(this.debuggee, 'stopped', focus?.process.at);
+    debuggee.recording(() => run.director?.leave());
+    const isReopened = run.outcome !== outcome;
+    const stop = isReopened ? this.stopAfterReopening() : debuggee.afterChange(view.stop);
+    view.refresh(stop);
+    this.reporter.sendState(debuggee, 'stopped', stop.thread);
+    this.reporter.sendChange(stop, this.threadIds.of(stop.thread?.process), isReopened);
     return result;
   }
 
@@ -164,6 +164,14 @@ export class Controller {
       for (const line of lines) this.reporter.write('stdout', line);
       this.reporter.flush();
     }
+  }
+
+  /** The run was at its end. Now a process can move, or it is at an end again, though maybe at another. */
+  private stopAfterReopening(): Stop {
+    const { run, debuggee } = this;
+    debuggee.recording(() => run.prepare());
+    if (!run.outcome) return { ...debuggee.pause(), text: 'The run can go on.' };
+    return badEnding(run, run.outcome, fileName(this.launched.path)) ?? debuggee.lastStop();
   }
 
   private requireHistory(): void {
@@ -197,7 +205,7 @@ export class Controller {
     return ++this.leg;
   }
 
-  private async drive(leg: number, isStep: boolean): Promise<void> {
+  private async drive(leg: number, isStepping: boolean): Promise<void> {
     const [from, wasOver] = [this.history.log.position, this.run.outcome !== undefined];
     // The response to the request goes out before any event that it causes.
     await this.run.wakeup.sleep(0);
@@ -208,7 +216,7 @@ export class Controller {
       const stop = progress === 'over' ? await this.conclude(this.run.outcome as Outcome, wasOver) : progress;
       if (stop === undefined) return;
       if (typeof stop === 'object') {
-        if (isStep) this.reverse.noteStep(from, stop);
+        if (isStepping) this.reverse.noteStep(from, stop);
         return this.show(stop);
       }
       this.reporter.flush();
@@ -219,34 +227,25 @@ export class Controller {
   }
 
   private show(stop: Stop): void {
-    const { reason, thread, breakpointIds: hitBreakpointIds, text, title } = stop;
     this.halt();
     this.stopped = new StopView(this.run, stop);
     this.reporter.flush();
-    this.reporter.sendState(this.debuggee, 'stopped', thread?.process.at);
-    const threadId = this.threadIds.of(thread?.process);
-    this.client.send(
-      new Event('stopped', {
-        reason,
-        threadId,
-        allThreadsStopped: true,
-        hitBreakpointIds,
-        text,
-        description: title ?? text,
-      }),
-    );
+    this.reporter.sendState(this.debuggee, 'stopped', stop.thread);
+    this.reporter.sendStop(stop, this.threadIds.of(stop.thread?.process));
   }
 
-  /** A bad ending is first a stop, so that it can be looked at. Going on from there ends the session. */
+  /** A bad ending, or one that was stepped to, is first a stop. Going on from there ends the session. */
   private async conclude(outcome: Outcome, hasBeenShown: boolean): Promise<Stop | undefined> {
-    const { reporter, run } = this;
-    const ending = hasBeenShown ? undefined : badEnding(run, outcome, basename(this.launched.path));
+    const { reporter, run, debuggee } = this;
+    const ending = hasBeenShown ? undefined : badEnding(run, outcome, fileName(this.launched.path));
     if (ending) reporter.write('stderr', ending.text);
-    if (ending?.thread && this.debuggee.breakpoints.exceptions.has(ending.filter)) return ending;
+    if (ending?.thread && debuggee.breakpoints.exceptions.has(ending.filter)) return ending;
+    const last = !hasBeenShown && !ending && isStep(debuggee.goal) ? debuggee.lastStop() : undefined;
+    if (last?.thread) return last;
     if (outcome.status === 'done') this.sumUp(outcome);
     reporter.flush();
     await this.close();
-    reporter.sendState(this.debuggee, 'ended');
+    reporter.sendState(debuggee, 'ended');
     this.client.send(new ExitedEvent(exitStatusOf(outcome)));
     this.client.send(new TerminatedEvent());
     return undefined;

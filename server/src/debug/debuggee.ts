@@ -1,14 +1,15 @@
 import { remember, setEntry } from '../collections/undo.js';
 import type { Process } from '../model/process.js';
-import { previewTuple } from '../model/value-text.js';
 import type { Access } from '../runtime/effects.js';
 import { pendingMoveOf, processOf, type Move } from '../runtime/moves.js';
 import { Run, TIME_SLICE_MS } from '../runtime/run.js';
 import type { Root } from '../store/store.js';
 import type { Breakpoints } from './breakpoints.js';
-import type { FollowGoal, Goal } from './goals.js';
+import { isStep, type FollowGoal, type Goal } from './goals.js';
 import type { History, Moment } from './history.js';
+import { accessText, failureText } from './incident-text.js';
 import type { Launched } from './launch.js';
+import { ObservedProgram } from './observed-program.js';
 import { OutsideWorld } from './outside-world.js';
 import { PausableClock } from './pausable-clock.js';
 import type { Stop } from './stop.js';
@@ -20,6 +21,7 @@ export type Progress = Stop | 'busy' | 'idle' | 'over';
 export type Output = (category: 'stdout' | 'console', line: string) => void;
 
 const MOVES_BETWEEN_CLOCK_READS = 64;
+const NO_HITS: readonly number[] = [];
 
 /** A run under the debugger: the same engine and moves as `klaim run`, with a look before each one. */
 export class Debuggee {
@@ -28,8 +30,11 @@ export class Debuggee {
   /** The last put or take at each declared location, and the last of all. */
   readonly changes = { byLocation: new Map<string, Access>(), latest: undefined as Access | undefined };
   goal: Goal = { kind: 'end' };
-  /** The processes that have had their chance to hit a breakpoint. Each step makes a new object of a process. */
-  private readonly checked = new WeakMap<Process, true>();
+  /** What each process hit, once it has had its chance at the breakpoints. Each step makes a new object of a process. */
+  private readonly checked = new WeakMap<Process, readonly number[]>();
+  private readonly ended = { latest: undefined as Process | undefined };
+  /** The process whose move is being made. */
+  private mover: Process | undefined;
   private readonly world = new OutsideWorld();
   /** Something that the last move did, and that the user wants to stop after. */
   private incident: (Omit<Stop, 'thread'> & { process?: Process }) | undefined;
@@ -46,7 +51,8 @@ export class Debuggee {
       onFailure: (root: Root) => this.noteFailure(root),
       onAccess: (access: Access) => this.noteAccess(access),
     };
-    this.run = new Run(program, { ...resources, services }, { clock: this.clock, ...options, ...listeners });
+    const observed = new ObservedProgram(program, (process) => this.noteEnd(process));
+    this.run = new Run(observed, { ...resources, services }, { clock: this.clock, ...options, ...listeners });
   }
 
   /** Runs towards the goal for one slice of time. */
@@ -85,11 +91,29 @@ export class Debuggee {
     return { reason: 'pause', thread: this.threadOrAny(next && processOf(next)) };
   }
 
+  /** After the last step of a run that has ended well. */
+  lastStop(): Stop {
+    const process = (this.goal.kind === 'any' && this.goal.after) || this.ended.latest;
+    const thread: Thread | undefined = process ? { state: 'ended', process } : this.threadOrAny(undefined);
+    return { reason: 'step', thread, text: 'The run has ended.' };
+  }
+
+  /** The same stop, with its thread as the user's change to the run has left it. */
+  afterChange(stop: Stop): Stop {
+    const before = stop.thread;
+    if (!before || before.state === 'ended' || before.state === 'failed') return stop;
+    const thread = this.threadOf(before.process);
+    // A changed process is a new move at the same place, and must not hit its breakpoint again.
+    if (thread.state === 'ready' && thread.process.at === before.process.at)
+      this.markChecked(thread.process, this.checked.get(before.process) ?? NO_HITS);
+    return { ...stop, thread };
+  }
+
   /** Goes back to just before that moment's move. Returns the thread that is about to make it. */
   rewindTo(moment: Moment): Thread {
     this.history?.rewindTo(moment);
     this.clock.stopAt(moment.time);
-    this.markChecked(processOf(moment.move));
+    this.markChecked(processOf(moment.move), moment.hits);
     return readyThread(moment.move);
   }
 
@@ -98,8 +122,8 @@ export class Debuggee {
     for (const line of this.run.store.takeOutput()) this.write('stdout', line);
   }
 
-  markChecked(process: Process): void {
-    this.recording(() => setEntry(this.checked, process, true));
+  private markChecked(process: Process, hits: readonly number[]): void {
+    this.recording(() => setEntry(this.checked, process, hits));
   }
 
   private tryMove(): Progress {
@@ -107,18 +131,21 @@ export class Debuggee {
     // Timers and services act between moves.
     if (this.incident) return this.stopAfterIncident();
     if (!move) return this.run.outcome ? 'over' : 'idle';
+    const process = processOf(move);
     if (isVisible(this.run, move)) {
       const stop = this.stopBefore(move);
       if (stop) return stop;
-      this.history?.note(move, this.clock.now());
+      this.history?.note(move, this.clock.now(), this.checked.get(process) ?? NO_HITS);
       if (this.goal.kind === 'follow' && this.goal.failsTuple) {
         this.run.director?.leave();
-        this.run.faults.add({ component: processOf(move).at, times: 1 });
+        this.run.faults.add({ component: process.at, times: 1 });
       }
     }
+    this.mover = process;
     this.run.move(move);
+    this.mover = undefined;
     this.showOutput();
-    return this.incident ? this.stopAfterIncident(processOf(move)) : 'busy';
+    return this.incident ? this.stopAfterIncident(process) : 'busy';
   }
 
   private chooseMove(): Move | undefined {
@@ -144,6 +171,7 @@ export class Debuggee {
     const process = processOf(move);
     const isNew = !this.checked.has(process);
     const breakpointIds = isNew ? this.breakpoints.hitBy(process, (line) => this.write('console', line)) : [];
+    if (isNew && (breakpointIds.length > 0 || goal.kind !== 'end')) this.markChecked(process, breakpointIds);
     if (goal.kind === 'scheduled') {
       this.goal = { kind: 'any', reason: 'step' };
       return undefined;
@@ -155,7 +183,6 @@ export class Debuggee {
     }
     const isReached = goal.kind === 'any' || (isFollowed && depthOf(process) <= goal.maxDepth);
     if (breakpointIds.length === 0 && !isReached) return undefined;
-    this.markChecked(process);
     const reason =
       goal.kind === 'any' && goal.reason === 'entry'
         ? 'entry'
@@ -167,11 +194,18 @@ export class Debuggee {
 
   private stopAfterIncident(mover?: Process): Stop {
     const { process = mover, ...stop } = this.incident as NonNullable<Debuggee['incident']>;
-    const alive = process && allThreads(this.run).get(process.identity.id);
-    return {
-      ...stop,
-      thread: alive ?? (process ? { state: 'ended', process } : this.threadOrAny(undefined)),
-    };
+    return { ...stop, thread: process ? this.threadOf(process) : this.threadOrAny(undefined) };
+  }
+
+  private threadOf(process: Process): Thread {
+    const { id } = process.identity;
+    const { latest } = this.ended;
+    return (
+      allThreads(this.run).get(id) ?? {
+        state: 'ended',
+        process: latest?.identity.id === id ? latest : process,
+      }
+    );
   }
 
   private threadOrAny(process: Process | undefined): Thread | undefined {
@@ -186,11 +220,25 @@ export class Debuggee {
 
   private noteFailure(root: Root): void {
     setEntry(this.checked, root.process, undefined);
-    // The step that failed a tuple ends where the replay begins.
-    if (this.goal.kind === 'follow' && !this.goal.isWaiting) this.goal = { kind: 'any', reason: 'step' };
-    if (!this.breakpoints.exceptions.has('failed')) return;
-    const text = `A tuple of root ${root.id} failed. Its spout emits it again, as attempt ${this.run.roots.attemptAt(root)}.`;
-    this.incident = { reason: 'exception', title: 'Failed tuple', text, process: root.process };
+    const { goal } = this;
+    const isWanted = this.breakpoints.exceptions.has('failed') || (goal.kind === 'follow' && goal.failsTuple);
+    // A step that fails its tuple ends where the replay begins, too.
+    const isStepped = goal.kind === 'follow' ? !goal.isWaiting : isStep(goal);
+    if (!isWanted && !isStepped) return;
+    const text = failureText(this.run, root, this.mover);
+    this.incident = {
+      reason: isWanted ? 'exception' : 'step',
+      title: 'Failed tuple',
+      text,
+      process: root.process,
+    };
+  }
+
+  private noteEnd(process: Process): void {
+    remember(this.ended);
+    this.ended.latest = process;
+    if (this.goal.kind === 'follow' && this.goal.processId === process.identity.id)
+      this.goal = { kind: 'any', reason: 'step', after: process };
   }
 
   private noteAccess(access: Access): void {
@@ -205,8 +253,4 @@ export class Debuggee {
     if (breakpointIds.length > 0)
       this.incident ??= { reason: 'data breakpoint', breakpointIds, text: accessText(access) };
   }
-}
-
-export function accessText({ kind, location, tuple }: Access): string {
-  return `${tuple ? `${previewTuple(tuple)} was` : 'All matching tuples were'} ${kind} at ${location.name}.`;
 }

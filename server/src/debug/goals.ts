@@ -5,8 +5,8 @@ import { depthOf, type Thread } from './threads.js';
 /** What the program runs towards. A breakpoint can always stop it sooner. */
 export type Goal =
   | { readonly kind: 'end' }
-  /** The next component of any process. */
-  | { readonly kind: 'any'; readonly reason: 'entry' | 'step' }
+  /** The next component of any process. `after` is the process that was being followed, if it has ended. */
+  | { readonly kind: 'any'; readonly reason: 'entry' | 'step'; readonly after?: Process }
   /** One step of a counterexample, and then the next component of any process. */
   | { readonly kind: 'scheduled' }
   | FollowGoal;
@@ -22,6 +22,10 @@ export interface FollowGoal {
   /** Whether it has left the place that the user is looking at. */
   hasMoved: boolean;
   isWaiting: boolean;
+}
+
+export function isStep(goal: Goal): boolean {
+  return goal.kind !== 'end' && !(goal.kind === 'any' && goal.reason === 'entry');
 }
 
 export type StepKind = 'in' | 'over' | 'out' | 'fail';

@@ -9,6 +9,8 @@ export interface Moment {
   /** On the program's clock. */
   readonly time: number;
   readonly move: Move;
+  /** The ids of the breakpoints that the move hit. */
+  readonly hits: readonly number[];
   /** What was done to the spaces from here to the next moment. */
   accesses?: Access[];
 }
@@ -32,8 +34,8 @@ export class History {
     return this.moments[0];
   }
 
-  note(move: Move, time: number): void {
-    if (this.moments.push({ position: this.log.position, time, move }) > STEPS_KEPT + SLACK)
+  note(move: Move, time: number, hits: readonly number[]): void {
+    if (this.moments.push({ position: this.log.position, time, move, hits }) > STEPS_KEPT + SLACK)
       this.keep(STEPS_KEPT);
   }
 

@@ -13,20 +13,23 @@ import { INPUT_FORMATS, parseInputs, STDIN } from '../runtime/input/open-sources
 import type { Program } from '../runtime/program.js';
 import { RunError } from '../runtime/run-error.js';
 import type { RunOptions, RunResources } from '../runtime/run.js';
-import { checkedSchedule, readSchedule } from '../runtime/schedule-file.js';
+import { checkedSchedule, readSchedule, scheduleHash } from '../runtime/schedule-file.js';
 import { loadProgram } from '../runtime/set-up.js';
 import { DELIVERIES } from '../runtime/stepper.js';
 import { defaultName, isPostgresUrl } from '../store/postgres/address.js';
+import { fileName } from './source-file.js';
 
 export interface Launched {
   readonly path: string;
   readonly program: Program;
   readonly resources: RunResources;
   readonly options: RunOptions;
+  /** The launch came with a counterexample, which an edit has since made useless. */
+  readonly hasLostSchedule?: boolean;
 }
 
 /** Checks a launch configuration and loads its program. Whatever is wrong is thrown as a `UsageError`. */
-export async function load(fields: LaunchFields, edition: number): Promise<Launched> {
+export async function load(fields: LaunchFields): Promise<Launched> {
   if (typeof fields.program !== 'string')
     throw new UsageError('The launch configuration needs "program", the path of a .klaim file.');
   const path = fields.text === undefined ? resolve(fields.cwd ?? '', fields.program) : fields.program;
@@ -41,13 +44,12 @@ export async function load(fields: LaunchFields, edition: number): Promise<Launc
 
   const analysis = analyseText(fields.text ?? readProgramFile(path).text);
   const error = analysis.problems.find(isError);
-  if (error) throw new UsageError(`${path}:${error.range.start.line + 1}: ${error.message}`);
+  if (error) throw new UsageError(`${fileName(path)}:${error.range.start.line + 1}: ${error.message}`);
   try {
     const [program, resources] = await loadProgram(
       compile(analysis, wholeNumber(fields, 'parallelism', 1, LIMITS.parallelism)),
       {
         folder,
-        edition,
         settings: new Map(
           Object.entries(fields.set ?? {}).map(([name, value]) => [
             name,
@@ -67,12 +69,9 @@ export async function load(fields: LaunchFields, edition: number): Promise<Launc
         inputFormat: oneOf(fields, 'inputFormat', INPUT_FORMATS),
       },
     );
-    return {
-      path,
-      program,
-      resources,
-      options: { ...options, schedule: scheduleOf(fields, fields.cwd ?? folder, program) },
-    };
+    const hasLostSchedule = isOfAnotherProgram(fields.schedule, program);
+    const schedule = hasLostSchedule ? undefined : scheduleOf(fields, fields.cwd ?? folder, program);
+    return { path, program, resources, options: { ...options, schedule }, hasLostSchedule };
   } catch (cause) {
     throw inLaunchTerms(cause, path);
   }
@@ -80,7 +79,7 @@ export async function load(fields: LaunchFields, edition: number): Promise<Launc
 
 /** The runtime's messages name command-line options; here the same things are fields. */
 export function inLaunchTerms(error: unknown, path: string): unknown {
-  if (error instanceof RunError) return new UsageError(`${path}:${error.line}: ${error.message}`);
+  if (error instanceof RunError) return new UsageError(`${fileName(path)}:${error.line}: ${error.message}`);
   const option =
     error instanceof UsageError
       ? /--(set|input-format|input|fail|append|delivery)\b/.exec(error.message)?.[1]
@@ -90,6 +89,10 @@ export function inLaunchTerms(error: unknown, path: string): unknown {
   return new UsageError(
     `${(error as UsageError).message} (In a launch configuration, that option is the field "${field}".)`,
   );
+}
+
+function isOfAnotherProgram(schedule: LaunchFields['schedule'], program: Program): boolean {
+  return schedule instanceof Object && 'run' in schedule && schedule.run !== scheduleHash(program);
 }
 
 function scheduleOf(fields: LaunchFields, folder: string, program: Program): Schedule | undefined {

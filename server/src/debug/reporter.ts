@@ -1,13 +1,21 @@
-import { Event, OutputEvent } from '@vscode/debugadapter';
+import { ContinuedEvent, Event, InvalidatedEvent, OutputEvent } from '@vscode/debugadapter';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { STATE_EVENT, type RunState } from '../model/protocol.js';
 import type { Debuggee } from './debuggee.js';
 import { runStateOf } from './run-state.js';
+import type { Stop } from './stop.js';
+import type { Thread } from './threads.js';
 
 export interface Client {
   send(event: DebugProtocol.Event): void;
   /** Resolves when the editor has taken what was sent, so that a printing loop cannot bury it. */
   drained(): Promise<void>;
+}
+
+/** The events that a client gets only if it has asked for them. */
+export interface OptionalEvents {
+  readonly state: boolean;
+  readonly invalidated: boolean;
 }
 
 const STATE_INTERVAL_MS = 200;
@@ -24,6 +32,7 @@ export class Reporter {
   constructor(
     private readonly client: Client,
     private readonly path: string,
+    private readonly wanted: OptionalEvents,
   ) {}
 
   readonly write = (category: 'stdout' | 'stderr' | 'console', line: string): void => {
@@ -38,10 +47,33 @@ export class Reporter {
     this.lines = [];
   }
 
+  sendStop({ reason, breakpointIds: hitBreakpointIds, text, title }: Stop, threadId: number): void {
+    const description = title ?? text;
+    this.client.send(
+      new Event('stopped', {
+        reason,
+        threadId,
+        allThreadsStopped: true,
+        hitBreakpointIds,
+        text,
+        description,
+      }),
+    );
+  }
+
+  /** Has the editor look again. Only a stop that is announced anew replaces the reason that it shows. */
+  sendChange(stop: Stop, threadId: number, isNewStop: boolean): void {
+    if (this.wanted.invalidated && !isNewStop)
+      return this.client.send(new InvalidatedEvent(['threads', 'stacks', 'variables']));
+    this.client.send(new ContinuedEvent(threadId, true));
+    this.sendStop(stop, threadId);
+  }
+
   /** While running, a state is sent only when one is due. */
-  sendState(debuggee: Debuggee, phase: RunState['phase'], focus?: number): void {
+  sendState(debuggee: Debuggee, phase: RunState['phase'], thread?: Thread): void {
     const start = performance.now();
-    if (phase === 'running' && start < this.nextStateDue) return;
+    if (!this.wanted.state || (phase === 'running' && start < this.nextStateDue)) return;
+    const focus = thread?.state === 'ended' ? undefined : thread?.process.at;
     const state: RunState = { phase, program: this.path, focus, ...runStateOf(debuggee) };
     this.client.send(new Event(STATE_EVENT, state));
     const end = performance.now();

@@ -1,7 +1,8 @@
-import { BreakpointEvent, CapabilitiesEvent, ContinuedEvent } from '@vscode/debugadapter';
+import { BreakpointEvent, CapabilitiesEvent, OutputEvent } from '@vscode/debugadapter';
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
 import { UsageError } from '../model/errors.js';
 import { FAIL_TUPLE_REQUEST, type LaunchFields } from '../model/protocol.js';
+import { preview } from '../model/value-text.js';
 import { Location } from '../model/values.js';
 import { Breakpoints, EXCEPTION_FILTERS } from './breakpoints.js';
 import { evaluateIn } from './console.js';
@@ -9,7 +10,6 @@ import { Controller } from './controller.js';
 import { inLaunchTerms, load } from './launch.js';
 import type { Client } from './reporter.js';
 import { sourceAt } from './source-file.js';
-import { MAIN_THREAD_ID } from './thread-ids.js';
 
 type Body<Response extends Dap.Response> = Response['body'];
 
@@ -17,21 +17,22 @@ type Body<Response extends Dap.Response> = Response['body'];
 export class Requests {
   readonly #client: Client;
   readonly #breakpoints = new Breakpoints();
-  #fields: LaunchFields = {};
+  #knowsInvalidation = false;
+  #stopsOnEntry = false;
   #controller: Controller | undefined;
   #isConfigured = false;
-  #launches = 0;
 
   constructor(client: Client) {
     this.#client = client;
   }
 
-  initialize(): Dap.Capabilities {
+  /** Without a restart request, a client starts a new adapter, which has none of the old modules loaded. */
+  initialize({ supportsInvalidatedEvent = false }: Dap.InitializeRequestArguments): Dap.Capabilities {
+    this.#knowsInvalidation = supportsInvalidatedEvent;
     return {
       supportsConfigurationDoneRequest: true,
       supportsDelayedStackTraceLoading: true,
       supportsStepBack: true,
-      supportsRestartRequest: true,
       supportsConditionalBreakpoints: true,
       supportsHitConditionalBreakpoints: true,
       supportsLogPoints: true,
@@ -40,36 +41,37 @@ export class Requests {
       supportsExceptionInfoRequest: true,
       supportsEvaluateForHovers: true,
       supportsSetVariable: true,
+      supportsClipboardContext: true,
       exceptionBreakpointFilters: [...EXCEPTION_FILTERS],
     };
   }
 
   async launch(fields: LaunchFields): Promise<void> {
-    // The old run has to let go of its database first.
-    await this.#controller?.dispose();
-    this.#controller = undefined;
-    const launched = await load(fields, this.#launches++);
-    this.#fields = fields;
+    if (this.#controller) throw new UsageError('An adapter runs one program. Start another for this one.');
+    const { noDebug, stopOnEntry = false, stateEvents = false } = fields;
+    const launched = await load(fields);
+    this.#stopsOnEntry = stopOnEntry && !noDebug && !launched.hasLostSchedule;
     try {
-      this.#controller = new Controller(
-        launched,
-        fields.noDebug ? undefined : this.#breakpoints,
-        this.#client,
-      );
+      this.#controller = new Controller(launched, noDebug ? undefined : this.#breakpoints, this.#client, {
+        state: stateEvents,
+        invalidated: this.#knowsInvalidation,
+      });
     } catch (error) {
       await launched.resources.storage?.store.database.close();
       throw inLaunchTerms(error, launched.path);
     }
     this.#client.send(new CapabilitiesEvent({ supportsStepBack: !launched.resources.storage }));
+    const say = (line: string): void => this.#client.send(new OutputEvent(`${line}\n`, 'console'));
+    if (launched.hasLostSchedule)
+      say('The program has changed since it was verified, so it runs without the counterexample.');
     await this.#controller.showEarlierLines();
-    for (const changed of this.#breakpoints.attach(launched.path, launched.program))
+    for (const changed of this.#breakpoints.attach(
+      launched.path,
+      launched.program,
+      noDebug ? undefined : say,
+    ))
       this.#client.send(new BreakpointEvent('changed', changed));
     this.#startIfReady();
-  }
-
-  async restart({ arguments: fields }: { arguments?: LaunchFields }): Promise<void> {
-    await this.launch(fields ?? this.#fields);
-    this.#client.send(new ContinuedEvent(MAIN_THREAD_ID, true));
   }
 
   configurationDone(): void {
@@ -131,11 +133,14 @@ export class Requests {
 
   evaluate({ expression, frameId, context }: Dap.EvaluateArguments): Body<Dap.EvaluateResponse> {
     const { view, run } = this.#launched;
+    const whole = view.variables.wholeText(expression);
+    if (whole !== undefined) return { result: whole, variablesReference: 0 };
     const evaluation = this.#launched.intervene(() =>
       evaluateIn(run, view.frame(frameId), expression, context === 'repl' || !context),
     );
     if ('report' in evaluation) return { result: evaluation.report, variablesReference: 0 };
     const { value } = evaluation;
+    if (context === 'clipboard') return { result: preview(value, Infinity), variablesReference: 0 };
     const shown =
       value instanceof Location && context === 'hover'
         ? view.variables.space(value.name)
@@ -224,8 +229,7 @@ export class Requests {
   }
 
   #startIfReady(): void {
-    const { stopOnEntry, noDebug } = this.#fields;
     if (this.#isConfigured)
-      this.#controller?.resume(stopOnEntry && !noDebug ? { kind: 'any', reason: 'entry' } : { kind: 'end' });
+      this.#controller?.resume(this.#stopsOnEntry ? { kind: 'any', reason: 'entry' } : { kind: 'end' });
   }
 }

@@ -1,7 +1,8 @@
 import type { Access } from '../runtime/effects.js';
 import { processOf } from '../runtime/moves.js';
-import { accessText, type Debuggee } from './debuggee.js';
+import type { Debuggee } from './debuggee.js';
 import type { History, Moment } from './history.js';
+import { accessText } from './incident-text.js';
 import type { Stop } from './stop.js';
 import type { Thread } from './threads.js';
 
@@ -49,7 +50,7 @@ export class Reverse {
     const { breakpoints } = this.debuggee;
     const watched = ({ accesses }: Moment): Access | undefined =>
       accesses?.find((access) => breakpoints.watching(access).length > 0);
-    const hits = ({ move }: Moment): number[] => breakpoints.hitInReverseBy(processOf(move));
+    const hits = ({ move, hits }: Moment): number[] => breakpoints.hitInReverseBy(processOf(move), hits);
     const moment = this.history.findLast(
       (candidate) => watched(candidate) !== undefined || hits(candidate).length > 0,
     );

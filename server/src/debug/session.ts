@@ -3,18 +3,15 @@ import type { Writable } from 'node:stream';
 import { DebugSession, InitializedEvent, Response } from '@vscode/debugadapter';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { messageOf, UsageError } from '../model/errors.js';
+import { Dialect } from './dialect.js';
 import { Requests } from './requests.js';
-
-/** The requests whose refusal the editor would otherwise not show. */
-const SHOWN_TO_USER = new Set(['launch', 'restart']);
 
 /** The protocol's side of the adapter: requests in order, each answered before the events that it causes. */
 export class KlaimDebugSession extends DebugSession {
   readonly requests: Requests;
   private queue: Promise<void> = Promise.resolve();
   private heldEvents: DebugProtocol.Event[] | undefined;
-  /** What to add to the client's lines and columns to count from 1. */
-  private shift = { line: 0, column: 0 };
+  private dialect = new Dialect();
 
   constructor(output: Writable) {
     super();
@@ -26,7 +23,7 @@ export class KlaimDebugSession extends DebugSession {
 
   override sendEvent(event: DebugProtocol.Event): void {
     if (this.heldEvents) this.heldEvents.push(event);
-    else super.sendEvent({ ...event, body: this.shifted(event.body, -1) });
+    else super.sendEvent({ ...event, body: this.dialect.toClient(event.body) });
   }
 
   protected override dispatchRequest(request: DebugProtocol.Request): void {
@@ -43,11 +40,10 @@ export class KlaimDebugSession extends DebugSession {
       if (command === 'initialize')
         this.prepare(request.arguments as DebugProtocol.InitializeRequestArguments);
       const isPositional = command === 'setBreakpoints' || command === 'breakpointLocations';
-      response.body = this.shifted(
+      response.body = this.dialect.toClient(
         await this.handlerOf(command)(
-          isPositional ? this.shifted(request.arguments, 1) : (request.arguments ?? {}),
+          isPositional ? this.dialect.fromClient(request.arguments) : (request.arguments ?? {}),
         ),
-        -1,
       );
     } catch (error) {
       const message = messageOf(error);
@@ -56,7 +52,7 @@ export class KlaimDebugSession extends DebugSession {
         id: 1,
         format: '{_message}',
         variables: { _message: message },
-        showUser: SHOWN_TO_USER.has(command),
+        showUser: command === 'launch',
       };
       Object.assign(response, { success: false, message, body: { error: details } });
     }
@@ -65,8 +61,8 @@ export class KlaimDebugSession extends DebugSession {
     for (const event of held.splice(0)) this.sendEvent(event);
   }
 
-  private prepare({ linesStartAt1, columnsStartAt1 }: DebugProtocol.InitializeRequestArguments): void {
-    this.shift = { line: Number(linesStartAt1 === false), column: Number(columnsStartAt1 === false) };
+  private prepare(client: DebugProtocol.InitializeRequestArguments): void {
+    this.dialect = new Dialect(client);
     this.sendEvent(new InitializedEvent());
   }
 
@@ -75,14 +71,5 @@ export class KlaimDebugSession extends DebugSession {
       throw new UsageError(`The request '${command}' is not supported.`);
     return (args) =>
       (this.requests[command as keyof Requests] as (args: unknown) => unknown).call(this.requests, args);
-  }
-
-  private shifted(message: unknown, direction: 1 | -1): unknown {
-    const { line, column } = this.shift;
-    if (message === undefined || line + column === 0) return message;
-    const shifts = new Map(Object.entries({ line, endLine: line, column, endColumn: column }));
-    return JSON.parse(JSON.stringify(message), (key, value: unknown) =>
-      typeof value === 'number' ? value + direction * (shifts.get(key) ?? 0) : value,
-    );
   }
 }

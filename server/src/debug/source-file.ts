@@ -16,6 +16,11 @@ function comparable(path: string): string {
   }
 }
 
+/** As the program's tab is called. */
+export function fileName(path: string): string {
+  return basename(path).replace(/^untitled:/, '');
+}
+
 export function sourceAt(path: string): DebugProtocol.Source {
-  return { name: basename(path).replace(/^untitled:/, ''), path };
+  return { name: fileName(path), path };
 }

@@ -28,20 +28,16 @@ export class StopView {
 
   constructor(
     private readonly run: Run,
-    readonly stop: Stop,
+    public stop: Stop,
   ) {
     this.variables = new VariableTree(run.store);
-    const threads = allThreads(run);
-    this.threads = stop.thread ? threads.set(stop.thread.process.identity.id, stop.thread) : threads;
-  }
-
-  get focus(): Thread | undefined {
-    return this.stop.thread && this.present(this.stop.thread);
+    this.threads = threadsAt(run, stop);
   }
 
   /** After the user has changed the run. */
-  refresh(): void {
-    this.threads = allThreads(this.run);
+  refresh(stop: Stop): void {
+    this.stop = stop;
+    this.threads = threadsAt(this.run, stop);
     this.variables.refresh();
   }
 
@@ -114,6 +110,12 @@ export class StopView {
   private present(thread: Thread): Thread {
     return this.threads.get(thread.process.identity.id) ?? { state: 'ended', process: thread.process };
   }
+}
+
+/** The stopped thread is among them even if it is over. */
+function threadsAt(run: Run, { thread }: Stop): Map<number, Thread> {
+  const threads = allThreads(run);
+  return thread ? threads.set(thread.process.identity.id, thread) : threads;
 }
 
 function framesOf(thread: Thread, most: number): StackFrame[] {

@@ -4,7 +4,7 @@ export interface Stop {
   readonly reason: 'entry' | 'step' | 'breakpoint' | 'data breakpoint' | 'pause' | 'exception';
   /** Absent if the run has no process at this moment. */
   readonly thread: Thread | undefined;
-  readonly breakpointIds?: number[];
+  readonly breakpointIds?: readonly number[];
   /** A headline and, for an exception, lines of detail below it. */
   readonly text?: string;
   /** What kind of exception it is. */

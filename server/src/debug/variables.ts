@@ -23,6 +23,7 @@ const LARGEST_PAGE = 1000;
 /** The trees of the Variables view. Its references last until the program moves. */
 export class VariableTree {
   private readonly containers = new References<() => Container>();
+  private readonly cutValues = new References<() => string>();
   private readonly tuples = new Map<string, StoredTuple[]>();
 
   constructor(private readonly store: Store) {}
@@ -56,7 +57,9 @@ export class VariableTree {
 
   /** `expression` is how the value can be reached in sKLAIM, if it can. */
   value(name: string, value: Value, expression?: string): Variable {
-    const shown = { name, value: preview(value), type: typeOf(value), evaluateName: expression };
+    const text = preview(value);
+    const evaluateName = expression ?? this.handleIfCut(text, () => preview(value, Infinity));
+    const shown = { name, value: text, type: typeOf(value), evaluateName };
     const member = (key: string | number, item: Value): Variable =>
       this.value(String(key), item, expression && `${expression}[${JSON.stringify(key)}]`);
     if (value instanceof List)
@@ -73,10 +76,12 @@ export class VariableTree {
   }
 
   tuple(name: string, fields: Tuple): Variable {
+    const text = previewTuple(fields);
     return {
       name,
-      value: previewTuple(fields),
+      value: text,
       type: 'tuple',
+      evaluateName: this.handleIfCut(text, () => previewTuple(fields, Infinity)),
       ...this.register(listing(fields, (field, position) => this.value(String(position), field))),
     };
   }
@@ -89,6 +94,16 @@ export class VariableTree {
         ? 'empty'
         : `${counted(tuples.length, 'tuple')}: ${first.join(', ')}${tuples.length > first.length ? ', …' : ''}`;
     return { name: location, value, type: 'space', ...this.register(this.contents(location)) };
+  }
+
+  /** All of a value that was cut short, by its handle. Undefined for any other expression. */
+  wholeText(expression: string): string | undefined {
+    return /^#\d+$/.test(expression) ? this.cutValues.get(Number(expression.slice(1)))?.() : undefined;
+  }
+
+  /** Copy Value evaluates a row's expression. A value that has none, as in a space, gets a handle instead. */
+  private handleIfCut(text: string, whole: () => string): string | undefined {
+    return text.includes('…') ? `#${this.cutValues.create(whole)}` : undefined;
   }
 
   private contents(location: string): Container {

@@ -67,7 +67,10 @@ export interface LaunchFields {
   readonly input?: string | readonly string[];
   readonly inputFormat?: string;
   readonly seed?: number;
-  /** The path of a file from `klaim verify --schedule`, or the `schedule` of a `VerifyResult`. */
+  /**
+   * The path of a file from `klaim verify --schedule`, or the `schedule` of a `VerifyResult`. The latter is
+   * dropped, and `stopOnEntry` with it, once the program is no longer the one that was verified.
+   */
   readonly schedule?: string | object;
   readonly parallelism?: number;
   readonly maxSteps?: number;
@@ -81,12 +84,14 @@ export interface LaunchFields {
   readonly append?: boolean;
   readonly stopOnEntry?: boolean;
   readonly noDebug?: boolean;
+  /** Asks for `STATE_EVENT`. Some clients give up at an event that they do not know. */
+  readonly stateEvents?: boolean;
 }
 
 /** Asks the debug adapter to fail the Storm tuple of a stopped thread, before its effect. Takes `{ threadId }`. */
 export const FAIL_TUPLE_REQUEST = 'klaim/failTuple';
 
-/** The debug adapter sends a `RunState` at each stop, at the end, and a few times a second while running. */
+/** On request, the debug adapter sends a `RunState` at each stop, at the end, and a few times a second while running. */
 export const STATE_EVENT = 'klaim/state';
 
 export interface RunState {

@@ -1,3 +1,4 @@
+import type { OperationOf } from '../model/operations.js';
 import { counted } from '../model/prose.js';
 import { MAIN_PROCESS_ID, type Process } from '../model/process.js';
 import type { Scope } from '../model/topology.js';
@@ -5,7 +6,7 @@ import { preview, previewTuple } from '../model/value-text.js';
 import { equal, typeOf, type Tuple, type Value } from '../model/values.js';
 import { ANYTHING, BY_TYPE, type Pattern } from '../store/pattern.js';
 import type { Store, Waiter } from '../store/store.js';
-import type { Program } from './program.js';
+import { outermostFrame, type Program } from './program.js';
 
 const SHORT = 30;
 const TUPLES_SHOWN = 3;
@@ -13,28 +14,36 @@ const VARIABLES_SHOWN = 12;
 /** Looking for the nearest tuples stops after this many, so that a huge space cannot hold up a report. */
 const TUPLES_COMPARED = 10_000;
 
-/** `main`, `Philosopher(2)`, `par word = "a"`, `on input(line)`. */
+/** `main`, `Philosopher(2)`, `par word = "a"`, `input #3 ("ada", 12)`. */
 export function processName(program: Program, process: Process): string {
   if (process.identity.id === MAIN_PROCESS_ID) return 'main';
-  let outermost: Pick<Process, 'at' | 'variables'> = process;
-  for (let frame = process.stack; frame; frame = frame.caller)
-    outermost = { at: frame.call, variables: frame.variables };
-
-  const { operation, span } = program.component(process.identity.origin);
+  const outermost = outermostFrame(process);
+  const { operation, span, scope } = program.component(process.identity.origin);
   const variables = program.variablesOf(outermost);
   // A `par` whose block is a call is better known by that proc.
   if (operation.kind === 'par' && process.stack && operation.body === outermost.at)
     return calledProcName(program, process);
-  if (
-    operation.kind === 'par' &&
-    program.component(process.identity.origin).scope === program.component(outermost.at).scope
-  ) {
+  if (scope !== program.component(outermost.at).scope) return frameName(program, outermost);
+  if (operation.kind === 'input') return recordName(operation, program.recordNumberOf(process), variables);
+  if (operation.kind === 'par') {
     const element = variables.get(operation.variable ?? '');
     return element === undefined
       ? `par on line ${span.line}`
       : `par ${operation.variable} = ${preview(element, SHORT)}`;
   }
   return frameName(program, outermost);
+}
+
+function recordName(
+  { source = 'input', parameters }: OperationOf<'input'>,
+  number: number | undefined,
+  variables: ReadonlyMap<string, Value>,
+): string {
+  const values = parameters
+    .map(({ name = '' }) => variables.get(name))
+    .filter((value) => value !== undefined);
+  const heading = number === undefined ? source : `${source} #${number}`;
+  return values.length === 0 ? heading : `${heading} (${previewTuple(values, SHORT).slice(1, -1)})`;
 }
 
 /** The outermost proc that a process is in. */

@@ -91,6 +91,14 @@ export class Program {
     return this.binder(scope, [...parameters.map(({ name }) => name), counter]);
   }
 
+  /** Of the record that started a process. A run keeps it only if the trigger has a variable for it. */
+  recordNumberOf(process: Process): number | undefined {
+    const { operation } = this.component(process.identity.origin);
+    const counter = operation.kind === 'input' ? operation.counter : undefined;
+    const number = counter && this.variablesOf(outermostFrame(process)).get(counter);
+    return typeof number === 'number' ? number : undefined;
+  }
+
   /** Undefined if the program has no top-level statement. */
   mainProcess(): Process | undefined {
     if (this.components[0]?.scope !== 0) return undefined;
@@ -130,8 +138,13 @@ export class Program {
 }
 
 /** The hashmap that a process started with, as it stands now, whatever procs it has called since. */
-export function outermostVariables({ variables, stack }: Process): Hashmap {
-  let outermost = variables;
-  for (let frame = stack; frame; frame = frame.caller) outermost = frame.variables;
-  return outermost;
+export function outermostVariables(process: Process): Hashmap {
+  return outermostFrame(process).variables;
+}
+
+/** That hashmap, and the component that the process is at in its scope. */
+export function outermostFrame(process: Process): Pick<Process, 'at' | 'variables'> {
+  let frame = process.stack;
+  while (frame?.caller) frame = frame.caller;
+  return frame ? { at: frame.call, variables: frame.variables } : process;
 }

@@ -229,10 +229,10 @@ export class Run {
     this.wakeup.ring();
   }
 
-  /** For when a tuple has come from outside, which may have released a waiter. */
-  reconsiderDeadlock(): void {
+  /** For a change from outside, which may have released a waiter of a run that had come to rest. */
+  reconsiderEnd(): void {
     remember(this);
-    if (this.outcome?.status === 'deadlock') this.outcome = undefined;
+    if (this.outcome?.status === 'deadlock' || this.outcome?.status === 'done') this.outcome = undefined;
   }
 
   stopForModule(trouble: string): void {

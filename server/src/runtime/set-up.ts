@@ -9,8 +9,6 @@ import { loadServices } from './services/modules.js';
 export interface Launch extends InputOptions {
   /** The folder that service modules are relative to. */
   readonly folder: string;
-  /** Counts the restarts within one process. */
-  readonly edition?: number;
   /** Absent for a run in memory. */
   readonly storage?: StorageOptions;
   readonly settings: ReadonlyMap<string, string>;
@@ -20,7 +18,7 @@ export interface Launch extends InputOptions {
 export async function loadProgram(topology: Topology, launch: Launch): Promise<[Program, RunResources]> {
   const program = new Program(topology, resolveSettings(topology, launch.settings));
   const sources = openSources(program, launch);
-  const services = await loadServices(topology.locations, launch.folder, launch.edition);
+  const services = await loadServices(topology.locations, launch.folder);
   return [
     program,
     { sources, services, storage: launch.storage && (await openStorage(program, sources, launch.storage)) },

@@ -14,17 +14,15 @@ export type ServiceFunction = (tuple: unknown[]) => unknown;
 /** By the name of the location. */
 export type ServiceFunctions = ReadonlyMap<string, ServiceFunction>;
 
-/** Node.js loads a module once; with another `edition` it is loaded afresh. */
 export async function loadServices(
   locations: readonly LocationDeclaration[],
   folder: string,
-  edition = 0,
 ): Promise<ServiceFunctions> {
   const services = new Map<string, ServiceFunction>();
   for (const { name, module, line } of locations) {
     if (module === undefined) continue;
     try {
-      services.set(name, await load(resolve(folder, module), edition));
+      services.set(name, await load(resolve(folder, module)));
     } catch (error) {
       throw new RunError(
         `The service module ${JSON.stringify(module)} does not load: ${messageOf(error)}`,
@@ -36,11 +34,9 @@ export async function loadServices(
   return services;
 }
 
-async function load(path: string, edition: number): Promise<ServiceFunction> {
+async function load(path: string): Promise<ServiceFunction> {
   if (!existsSync(path)) throw new Error(`there is no file ${path}.`);
-  const { default: exported } = (await import(
-    pathToFileURL(path).href + (edition > 0 ? `?edition=${edition}` : '')
-  )) as { default?: unknown };
+  const { default: exported } = (await import(pathToFileURL(path).href)) as { default?: unknown };
   if (typeof exported !== 'function') throw new Error('its default export is not a function.');
   return (tuple) => {
     const result = (exported as ServiceFunction)(tuple);
