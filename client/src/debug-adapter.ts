@@ -1,13 +1,16 @@
 import { debug, DebugAdapterExecutable, type Disposable } from 'vscode';
 import { DEBUG_TYPE } from './ids.js';
+import type { Sessions } from './sessions.js';
 
-/** Gives each session its own `klaim debug` process, so that a program cannot stall the editor. */
-export function registerDebugAdapter(klaimScript: string): Disposable {
+/** Gives each start and restart its own `klaim debug` process: a program cannot stall the editor, and no old module stays loaded. */
+export function registerDebugAdapter(klaimScript: string, sessions: Sessions): Disposable {
   return debug.registerDebugAdapterDescriptorFactory(DEBUG_TYPE, {
-    createDebugAdapterDescriptor: () =>
+    createDebugAdapterDescriptor: async (session) => {
+      await sessions.makeWayFor(session);
       // On the desktop execPath is Electron, which this variable turns into plain Node.
-      new DebugAdapterExecutable(process.execPath, [klaimScript, 'debug'], {
+      return new DebugAdapterExecutable(process.execPath, [klaimScript, 'debug'], {
         env: { ELECTRON_RUN_AS_NODE: '1' },
-      }),
+      });
+    },
   });
 }

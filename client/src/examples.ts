@@ -23,6 +23,10 @@ export function registerExamples(extensionUri: Uri): Disposable {
       Uri.joinPath(extensionUri, 'examples', `${example.label}.klaim`),
     );
     const content = new TextDecoder().decode(file);
-    await window.showTextDocument(await workspace.openTextDocument({ language: LANGUAGE_ID, content }));
+    // Where the programs are, since the active group may be that of the topology view.
+    const { viewColumn } =
+      window.visibleTextEditors.find(({ document }) => document.languageId === LANGUAGE_ID) ?? {};
+    const copy = await workspace.openTextDocument({ language: LANGUAGE_ID, content });
+    await window.showTextDocument(copy, viewColumn);
   });
 }

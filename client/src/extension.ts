@@ -8,6 +8,7 @@ import { LanguageServer } from './language-server.js';
 import { registerFreshText } from './launch/fresh-text.js';
 import { registerLaunchResolver } from './launch/launch-resolver.js';
 import { Questions } from './launch/questions.js';
+import { Sessions } from './sessions.js';
 import { registerRunOnStorm } from './storm/run-on-storm.js';
 import { registerTopologyView } from './topology/topology-view.js';
 import { registerVerify } from './verify/verify.js';
@@ -18,10 +19,12 @@ export async function activate(context: ExtensionContext): Promise<void> {
   const klaimScript = context.asAbsolutePath('dist/klaim.cjs');
   server = new LanguageServer(klaimScript);
   const questions = new Questions(context.workspaceState);
+  const sessions = new Sessions();
   context.subscriptions.push(
+    sessions,
     registerCommands(),
     registerCodeLenses(),
-    registerDebugAdapter(klaimScript),
+    registerDebugAdapter(klaimScript, sessions),
     registerLaunchResolver(server, questions),
     registerRunOnStorm(klaimScript, server, questions),
     registerVerify(klaimScript, server, questions),

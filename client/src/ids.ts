@@ -8,6 +8,7 @@ export const DEBUG_COMMAND = 'klaim.debug';
 export const VERIFY_COMMAND = 'klaim.verify';
 export const COUNTEREXAMPLE_COMMAND = 'klaim.openCounterexample';
 export const TOPOLOGY_COMMAND = 'klaim.showTopology';
+export const START_FROM_VIEW_COMMAND = 'klaim.startFromView';
 export const FAIL_TUPLE_COMMAND = 'klaim.failTuple';
 export const EXAMPLE_COMMAND = 'klaim.openExample';
 export const TOPOLOGY_VIEW = 'klaim.topology';

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { posix } from 'node:path';
-import { Uri, window, workspace, type TextDocument, type WorkspaceFolder } from 'vscode';
+import { Uri, window, workspace, type TextDocument, type TextEditor, type WorkspaceFolder } from 'vscode';
 import { LANGUAGE_ID } from './ids.js';
 
 /** The program in the active editor, or else the only one in sight. If there is none, tells the user. */
@@ -16,6 +16,18 @@ export function requireCurrentProgram(): Uri | undefined {
 
 export function programName(program: Uri): string {
   return posix.basename(program.path);
+}
+
+/** As a launch names its program. */
+export function launchPathOf(program: Uri): string {
+  return program.scheme === 'file' ? program.fsPath : program.toString();
+}
+
+/** The editor that shows a program, if one is in sight. */
+export function editorOf(program: Uri): TextEditor | undefined {
+  return [window.activeTextEditor, ...window.visibleTextEditors].find(
+    (editor) => editor?.document.uri.toString() === program.toString(),
+  );
 }
 
 /** The folder on disk that stands in for a program's own, where it has none. */

@@ -9,11 +9,10 @@ import {
   type TextDocument,
   type WorkspaceFolder,
 } from 'vscode';
-import type { LaunchFields } from '../../../server/src/model/protocol.js';
 import { DEBUG_TYPE, LANGUAGE_ID } from '../ids.js';
 import type { LanguageServer } from '../language-server.js';
 import { plainMessage } from '../plain-message.js';
-import { fallbackFolder, isUri, programName, requireCurrentProgram } from '../programs.js';
+import { fallbackFolder, isUri, launchPathOf, programName, requireCurrentProgram } from '../programs.js';
 import { requireTrust } from '../trust.js';
 import { DEFAULT_NAME, defaultLaunch, unescaped, type LaunchConfiguration } from './launch-configuration.js';
 import type { Questions } from './questions.js';
@@ -42,12 +41,20 @@ class LaunchResolver implements DebugConfigurationProvider {
     return program && { ...defaultLaunch(program), ...launch, program: program.toString() };
   }
 
-  /** Adds whatever must stay text, now that substitution is over: names, the source and the answers. */
   async resolveDebugConfigurationWithSubstitutedVariables(
     folder: WorkspaceFolder | undefined,
     launch: LaunchConfiguration,
   ): Promise<LaunchConfiguration | undefined> {
-    if (launch.text !== undefined) return launch;
+    const complete = launch.text === undefined ? await this.complete(folder, launch) : launch;
+    // An earlier run of the program is replaced, so VS Code need not ask whether to start another.
+    return complete && { ...complete, stateEvents: true, suppressMultipleSessionWarning: true };
+  }
+
+  /** Adds whatever must stay text, now that substitution is over: names and answers. */
+  private async complete(
+    folder: WorkspaceFolder | undefined,
+    launch: LaunchConfiguration,
+  ): Promise<LaunchConfiguration | undefined> {
     const document = await openProgram(launch.program ?? '', folder);
     if (!document) return undefined;
 
@@ -55,14 +62,15 @@ class LaunchResolver implements DebugConfigurationProvider {
       internalConsoleOptions: 'openOnSessionStart',
       ...unescaped(launch),
       name: launch.name === DEFAULT_NAME ? programName(document.uri) : launch.name,
-      ...sourceFields(document, launch.cwd, folder),
+      program: launchPathOf(document.uri),
+      cwd: workingFolder(document.uri, launch.cwd, folder),
     };
     // The server knows only sKLAIM documents. For any other file the adapter says what is missing.
     if (document.languageId !== LANGUAGE_ID) return located;
 
     const needs = await this.server.needs(document);
     if (needs.firstError) {
-      await showFirstError(document, needs.firstError.line);
+      await showFirstError(document, needs.firstError.line, needs.firstError.message);
       return undefined;
     }
     const answers = await this.questions.askForMissing(document.uri, needs, located);
@@ -83,17 +91,8 @@ async function openProgram(
   }
 }
 
-/** A saved file goes by path alone, so that a restart reads it afresh. */
-function sourceFields(
-  document: TextDocument,
-  cwd: string | undefined,
-  folder: WorkspaceFolder | undefined,
-): LaunchFields {
-  const { uri } = document;
-  const onDisk = uri.scheme === 'file';
-  return {
-    program: onDisk ? uri.fsPath : uri.toString(),
-    text: onDisk && !document.isDirty ? undefined : document.getText(),
-    cwd: onDisk && !cwd ? dirname(uri.fsPath) : resolve(fallbackFolder(folder), cwd ?? ''),
-  };
+function workingFolder(program: Uri, cwd: string | undefined, folder: WorkspaceFolder | undefined): string {
+  return program.scheme === 'file' && !cwd
+    ? dirname(program.fsPath)
+    : resolve(fallbackFolder(folder), cwd ?? '');
 }

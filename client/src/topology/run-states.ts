@@ -1,6 +1,7 @@
 import { debug, Disposable, EventEmitter, type DebugSession, type Uri } from 'vscode';
 import { STATE_EVENT, TUPLE_ROWS, type RunState } from '../../../server/src/model/protocol.js';
 import { DEBUG_TYPE } from '../ids.js';
+import { launchPathOf } from '../programs.js';
 
 /** The last state of each program's run. It listens all the time, so that a view can be opened at a stop. */
 export class RunStates implements Disposable {
@@ -29,25 +30,20 @@ export class RunStates implements Disposable {
   );
 
   of(program: Uri): RunState | undefined {
-    return this.latest.get(keyOf(program))?.state;
+    return this.latest.get(launchPathOf(program))?.state;
   }
 
   /** The room that its locations need. It grows at most once in a run, so that they hold still. */
   tupleRowsFor(program: Uri): number {
-    const run = this.latest.get(keyOf(program));
+    const run = this.latest.get(launchPathOf(program));
     return !run ? 0 : run.isCrowded ? TUPLE_ROWS.most : TUPLE_ROWS.few;
   }
 
   forgetEnded(program: Uri): void {
-    if (this.of(program)?.phase === 'ended') this.latest.delete(keyOf(program));
+    if (this.of(program)?.phase === 'ended') this.latest.delete(launchPathOf(program));
   }
 
   dispose(): void {
     this.subscriptions.dispose();
   }
-}
-
-/** As a launch names its program. */
-function keyOf(program: Uri): string {
-  return program.scheme === 'file' ? program.fsPath : program.toString();
 }

@@ -12,7 +12,7 @@ import {
 import type { Drawing, DrawingAnswer, DrawnPart, RunState } from '../../../server/src/model/protocol.js';
 import { LANGUAGE_ID } from '../ids.js';
 import type { LanguageServer } from '../language-server.js';
-import { programName } from '../programs.js';
+import { editorOf, programName } from '../programs.js';
 import type { FromPage, ToPage } from './messages.js';
 import type { RunStates } from './run-states.js';
 
@@ -69,6 +69,13 @@ export class TopologyPanel {
     }
     this.panel.title = `Topology of ${programName(document.uri)}`;
     void this.redraw();
+  }
+
+  /** Makes the program's editor the active one, without covering the view. */
+  focusProgram(selection?: Range): Thenable<TextEditor> {
+    const { uri } = this.document;
+    const elsewhere = this.panel.viewColumn === ViewColumn.One ? ViewColumn.Beside : ViewColumn.One;
+    return window.showTextDocument(uri, { viewColumn: editorOf(uri)?.viewColumn ?? elsewhere, selection });
   }
 
   private receive(message: FromPage): void {
@@ -134,7 +141,7 @@ export class TopologyPanel {
   }
 
   private sendCursor(): void {
-    const cursor = this.editor?.selection.active;
+    const cursor = editorOf(this.document.uri)?.selection.active;
     // The ranges of a stale picture are those of another text.
     const parts = cursor && !this.obstacle ? (this.drawing?.parts ?? []) : [];
     const onLine = parts.filter(
@@ -146,18 +153,8 @@ export class TopologyPanel {
     this.send({ kind: 'cursor', part: part?.id });
   }
 
-  private get editor(): TextEditor | undefined {
-    return [window.activeTextEditor, ...window.visibleTextEditors].find(
-      (editor) => editor?.document === this.document,
-    );
-  }
-
   private async goTo(range: Range): Promise<void> {
-    const elsewhere = this.panel.viewColumn === ViewColumn.One ? ViewColumn.Beside : ViewColumn.One;
-    const editor = await window.showTextDocument(this.document.uri, {
-      viewColumn: this.editor?.viewColumn ?? elsewhere,
-      selection: new Range(range.start, range.start),
-    });
+    const editor = await this.focusProgram(new Range(range.start, range.start));
     editor.revealRange(range, TextEditorRevealType.InCenterIfOutsideViewport);
   }
 

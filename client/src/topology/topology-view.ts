@@ -8,9 +8,9 @@ import {
   type TextDocument,
   type WebviewPanel,
 } from 'vscode';
-import { TOPOLOGY_COMMAND, TOPOLOGY_VIEW } from '../ids.js';
+import { START_FROM_VIEW_COMMAND, TOPOLOGY_COMMAND, TOPOLOGY_VIEW } from '../ids.js';
 import type { LanguageServer } from '../language-server.js';
-import { requireCurrentProgram } from '../programs.js';
+import { editorOf, requireCurrentProgram } from '../programs.js';
 import type { SavedState } from './messages.js';
 import { pageHtml } from './page.js';
 import { RunStates } from './run-states.js';
@@ -35,12 +35,15 @@ export function registerTopologyView(server: LanguageServer, extensionUri: Uri):
     const program = target instanceof Uri ? target : requireCurrentProgram();
     if (!program) return;
     const document = await workspace.openTextDocument(program);
+    // The active editor need not be the program's: it may be the walkthrough.
+    const column = editorOf(program)?.viewColumn;
+    const beside = column === undefined ? ViewColumn.Beside : column + 1;
     if (view) {
       view.show(document);
       // Asking for a view that is in sight means going to it.
-      return view.panel.reveal(undefined, !view.panel.visible);
+      return view.panel.reveal(view.panel.viewColumn === column ? beside : undefined, !view.panel.visible);
     }
-    const place = { viewColumn: ViewColumn.Beside, preserveFocus: true };
+    const place = { viewColumn: beside, preserveFocus: true };
     // A hidden view keeps its page, and so its zoom and its place.
     adopt(
       window.createWebviewPanel(TOPOLOGY_VIEW, 'Topology', place, { retainContextWhenHidden: true }),
@@ -51,6 +54,11 @@ export function registerTopologyView(server: LanguageServer, extensionUri: Uri):
   return Disposable.from(
     runs,
     commands.registerCommand(TOPOLOGY_COMMAND, open),
+    // VS Code chooses a debugger by the active text editor, and there is none while the view has the focus.
+    commands.registerCommand(START_FROM_VIEW_COMMAND, async (options: unknown) => {
+      await view?.focusProgram();
+      await commands.executeCommand('workbench.action.debug.start', options);
+    }),
     window.registerWebviewPanelSerializer(TOPOLOGY_VIEW, {
       deserializeWebviewPanel: async (panel, state: SavedState | undefined) => {
         try {

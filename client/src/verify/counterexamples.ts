@@ -9,13 +9,16 @@ import {
   languages,
   Location,
   Range,
+  window,
   workspace,
   type TextDocument,
   type Uri,
 } from 'vscode';
 import type { LaunchFields, VerifyResult } from '../../../server/src/model/protocol.js';
-import { COUNTEREXAMPLE_COMMAND, LANGUAGE_ID, TOPOLOGY_COMMAND } from '../ids.js';
+import { COUNTEREXAMPLE_COMMAND, LANGUAGE_ID, TOPOLOGY_COMMAND, VERIFY_COMMAND } from '../ids.js';
 import { defaultLaunch } from '../launch/launch-configuration.js';
+import { plainMessage } from '../plain-message.js';
+import { programName } from '../programs.js';
 
 export const OPEN_IN_DEBUGGER = 'Open in Debugger';
 const SOURCE = 'klaim verify';
@@ -56,7 +59,7 @@ export class Counterexamples implements Disposable {
 
   async open(program: Uri): Promise<void> {
     const fields = this.launches.get(program.toString());
-    if (!fields) return;
+    if (!fields) return offerToVerify(program);
     await commands.executeCommand(TOPOLOGY_COMMAND, program);
     await debug.startDebugging(workspace.getWorkspaceFolder(program), defaultLaunch(program, fields));
   }
@@ -64,6 +67,15 @@ export class Counterexamples implements Disposable {
   dispose(): void {
     this.registrations.dispose();
   }
+}
+
+/** A notification outlives its counterexample. */
+async function offerToVerify(program: Uri): Promise<void> {
+  const chosen = await window.showWarningMessage(
+    plainMessage(`The counterexample is gone, since ${programName(program)} has been edited or closed.`),
+    'Verify Again',
+  );
+  if (chosen) await commands.executeCommand(VERIFY_COMMAND, program);
 }
 
 function actionFor(program: Uri): CodeAction {

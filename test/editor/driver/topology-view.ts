@@ -7,7 +7,9 @@ export class TopologyView {
   readonly frame: FrameLocator;
 
   constructor(editor: Workbench) {
-    this.frame = editor.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+    this.frame = editor.page
+      .frameLocator('iframe.webview[src*="extensionId=sklaim"]')
+      .frameLocator('#active-frame');
   }
 
   static async open(editor: Workbench): Promise<TopologyView> {
@@ -24,6 +26,10 @@ export class TopologyView {
 
   async see(selector: string, hasText?: string | RegExp) {
     await this.frame.locator(selector, { hasText }).first().waitFor();
+  }
+
+  async seeFocus() {
+    await expect.poll(() => this.frame.locator('body').evaluate(() => document.hasFocus())).toBe(true);
   }
 
   async seeTexts(selector: string, texts: unknown[]) {

@@ -22,7 +22,10 @@ test('F5 on a program with an error jumps to it', async () => {
   await editor.openProgram('broken.klaim');
   await editor.see('.squiggly-error');
   await editor.press('F5');
-  await editor.see('.notification-toast', 'broken.klaim has an error on line 2');
+  await editor.see(
+    '.notification-toast',
+    "broken.klaim has an error on line 2. There is no location 'nowhere'",
+  );
   await editor.seeCursor(2, 8);
   expect(await editor.texts('.monaco-dialog-box')).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { TopologyView } from '../driver/topology-view.js';
+import { openWalkthrough, takeStep } from '../driver/walkthrough.js';
 import { openWorkbench } from '../driver/workbench.js';
 
 const PROGRAM = 'newloc(box)\nout("<img src=x>")@box\nin(!x)@box\nprint(x)\n';
@@ -32,7 +33,7 @@ test('the view and the source lead to each other, through edits', async ({ annot
   expect(await view.placeOf('INbolt')).toEqual(before);
 
   await editor.runCommand('sKLAIM: Show Topology');
-  await expect.poll(() => view.frame.locator('body').evaluate(() => document.hasFocus())).toBe(true);
+  await view.seeFocus();
   await editor.press('+');
   await expect.poll(async () => (await view.placeOf('INbolt')).width).toBeGreaterThan(before.width);
   await editor.press('0', 'Home', 'ArrowDown', 'ArrowRight');
@@ -99,12 +100,8 @@ test('fresh locations are listed by name, and the view outlives a reload', async
 
 test('a failed tuple goes back to its spout, and a restart runs the edited buffer', async () => {
   const editor = await openWorkbench({ theme: 'Default High Contrast' });
-  await editor.runCommand('Welcome: Open Walkthrough...');
-  await editor.input.fill('sKLAIM');
-  await editor.see('.quick-input-list .monaco-list-row.focused', 'Get Started with sKLAIM');
-  await editor.press('Enter');
-  await editor.find('.getting-started-step', 'Fail a tuple').click();
-  await editor.find('.getting-started-step .monaco-button', 'Open the Replay Example').click();
+  await openWalkthrough(editor);
+  await takeStep(editor, 'Fail a tuple', 'Open the Replay Example');
   await editor.see('.codelens-decoration', 'Run');
   await editor.screenshot('.cache/screenshots/walkthrough.png');
   await editor.runCommand('View: Close Editors in Other Groups');
@@ -120,6 +117,7 @@ test('a failed tuple goes back to its spout, and a restart runs the edited buffe
   const fail = editor.find('.debug-toolbar [aria-label="Fail This Tuple"]:not(.disabled)');
   await fail.click();
   await editor.seeStopAt('out("t1")@a');
+  await editor.see('.exception-widget', /The tuple of main failed on line 15[^]*OUTspout emits root 1 again/);
   await view.see('.component.current', 'OUTspout');
   await view.part(/^OUTbolt\(x, c\).*0 acked, 1 failed/).waitFor();
   await view.seeTexts('#summary', ['Paused · 1 ready · 1 failed']);

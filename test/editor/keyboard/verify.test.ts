@@ -26,6 +26,17 @@ test('Verify marks a counterexample, which opens in the debugger', async () => {
   await editor.find('.debug-toolbar .codicon-debug-continue:not(.disabled)').click();
   await editor.seeStopAt('assert(');
   await editor.see('.debug-variables', /x\s*=\s*"\$\{workspaceFolder\}"/);
+
+  await editor.goTo(5, 8);
+  await editor.type('x == x or ');
+  await editor.runCommand('Debug: Restart');
+  await editor.see('.repl .monaco-list-row', 'it runs without the counterexample');
+  await editor.seeNo('.debug-toolbar');
+
+  await editor.runCommand('Notifications: Show Notifications');
+  await editor.find(TOAST, 'can fail on line 5').click();
+  await editor.find(`${TOAST} .monaco-button`, 'Open in Debugger').click();
+  await editor.see(TOAST, 'The counterexample is gone, since race.klaim has been edited');
 });
 
 test('Verify shows its progress, can be cancelled, and says when all is well', async () => {
