@@ -23,7 +23,8 @@ export class Sessions implements Disposable {
     await focus(session);
     for (const old of this.alive) {
       if (old.id === session.id || old.configuration.program !== program) continue;
-      await debug.stopDebugging(old);
+      // This is refused if the session has ended by itself and its adapter has yet to exit.
+      await debug.stopDebugging(old).then(undefined, () => undefined);
       // VS Code has added a number, to tell the two apart.
       session.name = name;
     }
@@ -37,7 +38,7 @@ export class Sessions implements Disposable {
     let output = '';
     return {
       onWillStartSession: () => this.alive.add(session),
-      onWillStopSession: () => this.alive.delete(session),
+      onExit: () => this.alive.delete(session),
       onDidSendMessage: ({ event, body }: DebugProtocol.OutputEvent) => {
         if (event === 'output') output = (output + body.output).slice(-MOST_OUTPUT_REPEATED);
         if (event === 'terminated') this.lastOutput.set(session, output);
@@ -49,6 +50,7 @@ export class Sessions implements Disposable {
   private repeatOutput(session: DebugSession): void {
     const output = this.lastOutput.get(session);
     if (output === undefined) return;
+    this.lastOutput.delete(session);
     const shown = output.length < MOST_OUTPUT_REPEATED ? output : `…${output}`;
     debug.activeDebugConsole.append(`${session.name} has ended:\n${shown}`);
   }

@@ -128,6 +128,14 @@ describe('processes', () => {
     expect(await session.threadNames()).toEqual(['P("a") waits for in("a")@self', 'P("b")', 'on end']);
   });
 
+  test('the editor is told of those that have ended since it last asked', async () => {
+    const session = await debugging('par n in [1, 2] {\n  print(n)\n}', { breakpoints: [2] });
+    const [{ threadId }, events] = [session.stop, []];
+    session.on('thread', ({ body }) => events.push(body));
+    await session.go('next');
+    expect(events).toContainEqual({ reason: 'exited', threadId });
+  });
+
   test('a step over a call to a service comes back with the answer', async () => {
     const files = {
       's.mjs':

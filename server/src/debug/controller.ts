@@ -17,11 +17,9 @@ import { Reverse } from './reverse.js';
 import { fileName } from './source-file.js';
 import { StopView } from './stop-view.js';
 import type { Stop } from './stop.js';
-import { MAIN_THREAD_ID, ThreadIds } from './thread-ids.js';
-import { allThreads, threadName, type Thread } from './threads.js';
+import { ThreadList } from './thread-list.js';
+import { allThreads, type Thread } from './threads.js';
 
-/** The editor's list of threads is of no use beyond this many. */
-const MOST_THREADS = 200;
 const MOST_TUPLES_PRINTED = 100;
 
 /** One launch: runs the debuggee in slices between requests, and tells the editor when it stops or ends. */
@@ -30,7 +28,7 @@ export class Controller {
   private readonly reverse: Reverse;
   private readonly reporter: Reporter;
   private readonly history = new History();
-  private readonly threadIds = new ThreadIds();
+  private readonly threadList = new ThreadList();
   /** Undefined while the program runs. */
   stopped: StopView | undefined;
   /** Changes whenever the run is halted, which ends the loop that was driving it. */
@@ -65,20 +63,12 @@ export class Controller {
   }
 
   thread(threadId: number): Thread | undefined {
-    return this.view.threads.get(this.threadIds.processId(threadId));
+    return this.view.threads.get(this.threadList.processId(threadId));
   }
 
   threads(): DebugProtocol.Thread[] {
-    const all = [...(this.stopped?.threads ?? allThreads(this.run)).values()].sort(
-      (a, b) => a.process.identity.id - b.process.identity.id,
-    );
-    const focus = this.stopped?.stop.thread;
-    const shown = all.filter((thread, position) => position < MOST_THREADS || thread === focus);
-    const threads = shown.map((thread) => ({
-      id: this.threadIds.of(thread.process),
-      name: threadName(this.run.program, thread),
-    }));
-    return threads.length > 0 ? threads : [{ id: MAIN_THREAD_ID, name: 'no process is running' }];
+    const { run, stopped } = this;
+    return this.threadList.list(run.program, stopped?.threads ?? allThreads(run), stopped?.stop.thread);
   }
 
   resume(goal: Goal): void {
@@ -147,7 +137,7 @@ export class Controller {
     const stop = isReopened ? this.stopAfterReopening() : debuggee.afterChange(view.stop);
     view.refresh(stop);
     this.reporter.sendState(debuggee, 'stopped', stop.thread);
-    this.reporter.sendChange(stop, this.threadIds.of(stop.thread?.process), isReopened);
+    this.reporter.sendChange(stop, this.threadList.idOf(stop.thread?.process), isReopened);
     return result;
   }
 
@@ -231,7 +221,8 @@ export class Controller {
     this.stopped = new StopView(this.run, stop);
     this.reporter.flush();
     this.reporter.sendState(this.debuggee, 'stopped', stop.thread);
-    this.reporter.sendStop(stop, this.threadIds.of(stop.thread?.process));
+    this.reporter.sendExits(this.threadList.takeExited(this.stopped.threads));
+    this.reporter.sendStop(stop, this.threadList.idOf(stop.thread?.process));
   }
 
   /** A bad ending, or one that was stepped to, is first a stop. Going on from there ends the session. */

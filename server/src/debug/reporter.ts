@@ -1,4 +1,4 @@
-import { ContinuedEvent, Event, InvalidatedEvent, OutputEvent } from '@vscode/debugadapter';
+import { ContinuedEvent, Event, InvalidatedEvent, OutputEvent, ThreadEvent } from '@vscode/debugadapter';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { STATE_EVENT, type RunState } from '../model/protocol.js';
 import type { Debuggee } from './debuggee.js';
@@ -45,6 +45,11 @@ export class Reporter {
   flush(): void {
     if (this.lines.length > 0) this.client.send(new OutputEvent(`${this.lines.join('\n')}\n`, this.category));
     this.lines = [];
+  }
+
+  /** If VS Code finds by itself that its thread is gone, it turns to any other session that is paused. */
+  sendExits(threadIds: readonly number[]): void {
+    for (const id of threadIds) this.client.send(new ThreadEvent('exited', id));
   }
 
   sendStop({ reason, breakpointIds: hitBreakpointIds, text, title }: Stop, threadId: number): void {

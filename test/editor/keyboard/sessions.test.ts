@@ -72,6 +72,7 @@ test('a new run shows its output, and replaces an old one of the same file', asy
     files: {
       'paused.klaim': 'print("before")\nprint("after")\n',
       'short.klaim': 'print("short", 6 * 7)\n',
+      'pair.klaim': 'par n in [1, 2] {\n  print("child", n)\n}\n',
       'endless.klaim': 'print("edition", 1)\nwhile true { if inp(0)@self within 1h { } }\n',
     },
   });
@@ -82,6 +83,13 @@ test('a new run shows its output, and replaces an old one of the same file', asy
   await editor.see(CONSOLE, /short\.klaim has ended/);
   await editor.see(CONSOLE, 'short 42');
   await editor.screenshot('.cache/screenshots/second-program.png');
+
+  // The editor stays with the new session when the process that it follows ends.
+  await debugTo(editor, 'pair.klaim', 2, 'print("child", n)');
+  await editor.press('F10');
+  await editor.see('.debug-variables .monaco-list-row', /^n\b.*2/);
+  await editor.press('Shift+F5');
+  await editor.seeNo('.debug-call-stack .session', 'pair.klaim');
 
   await editor.openProgram('endless.klaim');
   await run();
