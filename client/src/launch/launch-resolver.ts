@@ -70,7 +70,7 @@ class LaunchResolver implements DebugConfigurationProvider {
 
     const needs = await this.server.needs(document);
     if (needs.firstError) {
-      await showFirstError(document, needs.firstError.line, needs.firstError.message);
+      await showFirstError(document, needs.firstError);
       return undefined;
     }
     const answers = await this.questions.askForMissing(document.uri, needs, located);

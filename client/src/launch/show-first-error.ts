@@ -1,9 +1,13 @@
 import { DiagnosticSeverity, languages, Position, Range, window, type TextDocument } from 'vscode';
+import type { Needs } from '../../../server/src/model/protocol.js';
 import { plainMessage } from '../plain-message.js';
 import { programName } from '../programs.js';
 
 /** Says why a program cannot run, and puts the cursor where a quick fix is on offer. */
-export async function showFirstError(document: TextDocument, line: number, message = ''): Promise<void> {
+export async function showFirstError(
+  document: TextDocument,
+  { line, message }: NonNullable<Needs['firstError']>,
+): Promise<void> {
   const squiggle = languages
     .getDiagnostics(document.uri)
     .find(({ severity, range }) => severity === DiagnosticSeverity.Error && range.start.line === line - 1);

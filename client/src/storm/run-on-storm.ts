@@ -30,7 +30,7 @@ export function registerRunOnStorm(
     if (!document) return;
     const { uri } = document;
     const needs = await server.needs(document);
-    if (needs.firstError) return showFirstError(document, needs.firstError.line);
+    if (needs.firstError) return showFirstError(document, needs.firstError);
 
     const cwd = dirname(uri.fsPath);
     const nimbus = await setting('nimbus', uri);

@@ -23,7 +23,7 @@ export function registerVerify(
     if (!document) return;
     const { uri, version } = document;
     const needs = await server.needs(document);
-    if (needs.firstError) return showFirstError(document, needs.firstError.line, needs.firstError.message);
+    if (needs.firstError) return showFirstError(document, needs.firstError);
     const answers = await questions.askForMissing(uri, needs, { cwd: dirname(uri.fsPath) });
     if (!answers) return;
 
