@@ -4,7 +4,6 @@ import type { Results } from './terminal.js';
 /** Shows a run's printed lines as they come, clear of the progress bar, or keeps them for a JSON result. */
 export class Printer {
   readonly kept: string[] = [];
-  hasPrinted = false;
 
   constructor(
     private readonly results: Results,
@@ -13,7 +12,6 @@ export class Printer {
   ) {}
 
   async print(lines: readonly string[]): Promise<void> {
-    this.hasPrinted ||= lines.length > 0;
     if (this.keepsLines) {
       for (const line of lines) this.kept.push(line);
     } else if (lines.length > 0) {
