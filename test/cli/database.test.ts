@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { busyDaemon } from '../support/busy-daemon.js';
 import { BIN, klaim, start } from '../support/command.js';
 import { debugging } from '../support/debug-client.js';
 import { scratch } from '../support/files.js';
@@ -59,7 +60,7 @@ test('the views can be read during a run and after it, and afterwards there is j
   expect([
     query(path, 'SELECT line FROM printed WHERE number = 4'),
     query(path, 'PRAGMA user_version'),
-  ]).toEqual([[['end']], [[1]]]);
+  ]).toEqual([[['end']], [[2]]]);
 });
 
 test.for([
@@ -96,6 +97,20 @@ describe('carrying on', () => {
       ]);
     },
   );
+
+  test('with jobs that ticks have put, which keep the run alive no more than before', async () => {
+    const { begin, run } = project(
+      busyDaemon({ feed: 'out("job", 1)@jobs print("fed")', begin: 'on input(_) { eval(Follow())@self }' }),
+    );
+    const { child, until, ended } = begin('--input', '-');
+    await until(({ stdout }) => stdout !== '');
+    child.kill('SIGKILL');
+    await ended;
+    expect(await run(['--input', '-'], 'go\n')).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/end\n$/),
+    });
+  });
 
   test('after a bad record is mended', async () => {
     const { run, write } = project('on input(n:number) { print(n) }', { 'in.csv': 'n\n1\ntwo\n3\n' });
@@ -179,8 +194,8 @@ describe('a refusal says why, and leaves the file as it was', () => {
     await stored.run(['--input', '-'], 'a\n');
     await expectRefusal(stored, ['--input', '-'], 'a\nb\n', 'has records that it has not read');
     await expectRefusal(stored, ['--input', '-', '--append'], 'b\n', 'has records that it has not read');
-    query(stored.path, 'PRAGMA user_version = 2');
-    await expectRefusal(stored, ['--input', '-'], 'a\n', 'run.db has format 2, which is newer');
+    query(stored.path, 'PRAGMA user_version = 3');
+    await expectRefusal(stored, ['--input', '-'], 'a\n', 'run.db has format 3, which is newer');
   });
 
   test.for(['x', 'city,temp\n'.repeat(500), 'sqlite'])('a file that is not ours: %#', async (content) => {

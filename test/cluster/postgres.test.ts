@@ -59,6 +59,6 @@ test('another program, a run in use, a newer format and a schema that is not our
     'one',
     'two',
   ]);
-  await sql(`UPDATE ${name}.klaim_run SET value = '2' WHERE key = 'format'`);
-  expect(await run(['--input', '-'])).toMatchObject(refusal('has format 2'));
+  await sql(`UPDATE ${name}.klaim_run SET value = '3' WHERE key = 'format'`);
+  expect(await run(['--input', '-'])).toMatchObject(refusal('has format 3'));
 });

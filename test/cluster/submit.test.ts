@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { clusterHome } from '../../scripts/cluster/confinement.mjs';
 import { Nimbus } from '../../server/src/storm/nimbus.js';
 import { expectResult, runs } from '../conformance/expectations.js';
+import { busyDaemon } from '../support/busy-daemon.js';
 import { klaim } from '../support/command.js';
 import { essence } from '../support/run.js';
 import { daemonLogs, NIMBUS, POSTGRES, taskPids, workerLogs } from './cluster.js';
@@ -60,6 +61,10 @@ test('without chaining, values cross two workers unchanged, through a call, an u
   );
   expect(JSON.parse(stdout).variables.y).toBe(0.1 + 0.2);
   expect(workerLogs()).toContain('said');
+});
+
+test('a run ends although ticks keep a daemon busy', async () => {
+  expect(await project({ 'a.klaim': busyDaemon() }).submit()).toMatchObject({ status: 0, stdout: 'end\n' });
 });
 
 test('a step that outlasts the message timeout and the heartbeat limit is called once, and its worker lives', async () => {

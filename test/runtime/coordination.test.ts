@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { busyDaemon } from '../support/busy-daemon.js';
 import { scratch } from '../support/files.js';
 import { run } from '../support/run.js';
 
@@ -163,6 +164,29 @@ describe('phases', () => {
       expect(await run(text)).toMatchObject({ status: 'done', printed: ['end'] });
     },
   );
+
+  test.for([
+    ['an update', { feed: 'update("job", !n from 0 to n + 1)@jobs' }],
+    ['a tuple that it only reads', { take: 'read' }],
+    [
+      'the timeouts of another daemon',
+      {
+        beat: (body) =>
+          `daemon proc Beat() { if inp("never")@self within 5ms { } ${body} Beat() } eval(Beat())@self`,
+      },
+    ],
+  ])('a run ends although background work keeps a daemon busy through %s', async ([, parts]) => {
+    expect(await run(busyDaemon(parts))).toMatchObject({ status: 'done', printed: ['end'] });
+  });
+
+  test('a daemon that a tick starts does not keep the ticks going by reading what the main process has put', async () => {
+    const text = busyDaemon({
+      take: 'read',
+      feed: 'if inp("once")@self { eval(Follow())@self out("begun")@self }',
+      begin: 'out("job", 1)@jobs out("once")@self if inp("begun")@self within 1h { }',
+    });
+    expect(await run(text)).toMatchObject({ status: 'done', printed: ['end'] });
+  });
 
   test('a process that waits only for a tick is a deadlock', async () => {
     expect((await run('on every(1ms) { out(1)@self } par { in(1)@self in(1)@self in(1)@self }')).status).toBe(

@@ -59,12 +59,13 @@ export function storeContract(open) {
       fc.constantFrom('add', 'add', 'add', 'take', 'replace', 'replace', 'reopen'),
       tuple,
       template,
+      fc.boolean(),
     );
     await fc.assert(
       fc.asyncProperty(fc.array(step, { maxLength: 60, size: 'max' }), async (steps) => {
         const opened = await open();
         const model = [];
-        for (const [action, fields, demands] of steps) {
+        for (const [action, fields, demands, background] of steps) {
           if (action === 'reopen') opened.store = await opened.reopen();
           const { store } = opened;
           const asked = pattern(
@@ -80,14 +81,16 @@ export function storeContract(open) {
 
           const found = store.find(asked);
           const replaces = action === 'replace' && found?.fields.length === fields.length;
-          if (action === 'add') store.add(A, fields);
+          if (action === 'add') store.add(A, fields, background);
           if (action === 'take' && found) store.remove(found);
-          if (replaces) store.replace(found, fields);
+          if (replaces) store.replace(found, fields, background);
           if (replaces || (action === 'take' && found)) model.splice(model.indexOf(matches[0]), 1);
-          if (replaces || action === 'add') model.push([...fields]);
+          if (replaces || action === 'add') model.push(Object.assign([...fields], { background }));
         }
         const last = await opened.reopen();
-        expect(last.tuplesAt('a').map(({ fields }) => shown(fields))).toEqual(model.map(shown));
+        expect(last.tuplesAt('a').map(({ fields, background }) => [shown(fields), background])).toEqual(
+          model.map((each) => [shown(each), each.background]),
+        );
         await last.database?.close();
       }),
       { numRuns: 25 },
@@ -96,7 +99,7 @@ export function storeContract(open) {
 
   test('every value comes back exactly: in a tuple, a key, a hashmap, a caller and the journal', async () => {
     const { store, reopen } = await open();
-    for (const value of AWKWARD_VALUES) store.add(A, [value]);
+    for (const value of AWKWARD_VALUES) store.add(A, [value], false);
     const stack = {
       call: 2,
       variables: [undefined, AWKWARD_VALUES],

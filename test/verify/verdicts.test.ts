@@ -233,3 +233,21 @@ describe('an incomplete search is never called verified', () => {
     expect(await statusOf('out(1)@self in(1)@self on every(10ms) { if inp(1)@self { } }')).toBe('deadlock');
   });
 });
+
+test.for([
+  [
+    'failed',
+    'a timeout',
+    'daemon proc Timer() { if inp("never")@self within 1 { } out("job")@self } eval(Timer())@self',
+  ],
+  ['verified', 'the main process', 'out("job")@self'],
+])(
+  '%s: input waits for a daemon only if its job is no background work, and this one is from %s',
+  async ([status, , source]) => {
+    const text = `daemon proc Work() { in("job")@self out("busy")@self out("begun")@self in("busy")@self }
+    eval(Work())@self ${source}
+    going = true while going { if readp("begun")@self { going = false } }
+    on input(_) { if readp("busy")@self { assert(false) } }`;
+    expect(await statusOf(text, inputOf('one\n'))).toBe(status);
+  },
+);

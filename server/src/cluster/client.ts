@@ -8,10 +8,11 @@ import type { Program } from '../runtime/program.js';
 import type { RunResources } from '../runtime/run.js';
 import type { Delivery } from '../runtime/stepper.js';
 import { Wakeup } from '../runtime/wakeup.js';
+import { FORMAT_VERSION } from '../store/durable/formats.js';
 import { withoutPassword, type RunAddress } from '../store/postgres/address.js';
 import { Connection, LOCKS } from '../store/postgres/connection.js';
 import { linesAfter } from '../store/postgres/database.js';
-import { ensureSchema, hasSchema } from '../store/postgres/schema.js';
+import { ensureSchema, hasSchema, heldInOlderFormat, migrate } from '../store/postgres/schema.js';
 import { hasStopped, readState, TIME_COLUMN, writeState, type State } from '../store/postgres/state.js';
 import { NimbusError, type Nimbus } from '../storm/nimbus.js';
 import {
@@ -89,8 +90,11 @@ export class Client {
     const deployment = isOver ? undefined : await findDeployment(nimbus, address.name);
     if (deployment && (state.runId === undefined || deployment.runId !== state.runId))
       throw nameTaken(nimbus, address.name);
+    // Tasks that Storm is restarting hold no lock.
+    if (deployment && state.format !== FORMAT_VERSION) throw heldInOlderFormat(connection);
     if (!deployment && !isOver) await requireSlots(nimbus, submission.workers);
     await ensureSchema(connection);
+    await migrate(connection);
     const run = await SharedRun.join(connection, program, delivery, CLIENT_TASK);
     return new Client(submission, run, await readState(connection), deployment, cursors);
   }

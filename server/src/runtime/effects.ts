@@ -17,18 +17,13 @@ export interface Access {
 
 /** What each request does to the store, including the waiters that it wakes. */
 export class Effects {
-  /** Whether background work put a tuple. Only ticks can outpace a daemon for ever, so without any it is not kept. */
-  private readonly origins: WeakMap<Tuple, boolean> | undefined;
-
   constructor(
     private readonly program: Program,
     private readonly store: Store,
     private readonly clock: Clock,
     private readonly onRootOpened: (root: Root) => void,
     private readonly onAccess?: (access: Access) => void,
-  ) {
-    this.origins = program.triggers('tick').length > 0 ? new WeakMap() : undefined;
-  }
+  ) {}
 
   perform(request: Request, process: Process): Recorded {
     switch (request.kind) {
@@ -57,9 +52,8 @@ export class Effects {
       this.onAccess?.({ kind: waiter.removes ? 'taken' : 'read', location, tuple: fields });
       if (waiter.removes) return replaced && this.store.remove(replaced);
     }
-    this.origins?.set(fields, byBackground);
-    if (replaced) this.store.replace(replaced, fields);
-    else this.store.add(location, fields);
+    if (replaced) this.store.replace(replaced, fields, byBackground);
+    else this.store.add(location, fields, byBackground);
   }
 
   timeOut(waiter: Waiter): void {
@@ -97,18 +91,17 @@ export class Effects {
     return null;
   }
 
-  private match(
-    { pattern, removes, idle, patience }: Request & { kind: 'match' },
-    process: Process,
-  ): Recorded {
+  private match(request: Request & { kind: 'match' }, process: Process): Recorded {
+    const { pattern, removes, idle, patience } = request;
     const found = this.store.find(pattern);
     if (found) {
       const tuple = removes ? found.fields : found.fields.slice();
       this.onAccess?.({ kind: removes ? 'taken' : 'read', location: pattern.location, tuple });
       if (removes) this.store.remove(found);
-      const background = idle && removes ? this.origins?.get(tuple) : undefined;
-      if (background === undefined || background === process.identity.background) return tuple;
-      this.carryOn('wake', this.after(onBehalfOf(process, background), tuple));
+      const finder = afterFinding(request, process, found.background);
+      if (finder === process) return tuple;
+      // The census counts roots, so work that changes sides needs a new one.
+      this.carryOn('wake', this.after(finder, tuple));
       return 'moved';
     }
     if (patience === undefined) return null;
@@ -144,10 +137,19 @@ export class Effects {
 }
 
 /** A daemon works on behalf of whatever gave it its job, so it takes on that `background`. */
-function onBehalfOf(daemon: Process, background: boolean): Process {
+export function onBehalfOf(daemon: Process, background: boolean): Process {
   return daemon.identity.background === background
     ? daemon
     : { ...daemon, identity: { ...daemon.identity, background } };
+}
+
+/** The process once it has found a tuple without waiting. What a daemon only reads is no job that ends its background work. */
+export function afterFinding(
+  { idle, removes }: Request & { kind: 'match' },
+  process: Process,
+  byBackground: boolean,
+): Process {
+  return idle && (removes || byBackground) ? onBehalfOf(process, byBackground) : process;
 }
 
 export function checkUpdatable(program: Program, location: Location): void {

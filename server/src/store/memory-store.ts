@@ -49,8 +49,8 @@ export class MemoryStore implements Store {
 
   constructor(private readonly choose?: Chooser) {}
 
-  add(location: Location, fields: Tuple): void {
-    this.tableFor(location, fields.length).add(this.newId(), fields);
+  add(location: Location, fields: Tuple, background: boolean): void {
+    this.tableFor(location, fields.length).add(this.newId(), fields, background);
   }
 
   find(pattern: Pattern): StoredTuple | undefined {
@@ -69,8 +69,8 @@ export class MemoryStore implements Store {
     this.freeIfUnused(table);
   }
 
-  replace(tuple: StoredTuple, fields: Tuple): void {
-    (tuple as Row).table.replace(tuple as Row, this.newId(), fields);
+  replace(tuple: StoredTuple, fields: Tuple, background: boolean): void {
+    (tuple as Row).table.replace(tuple as Row, this.newId(), fields, background);
   }
 
   occupied(): Map<string, number> {

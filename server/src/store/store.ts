@@ -8,6 +8,8 @@ export interface StoredTuple {
   readonly id: number;
   /** `replace` may overwrite this array, so whoever keeps it has to copy it. */
   readonly fields: Tuple;
+  /** Background work has put it, or was the last to update it. */
+  readonly background: boolean;
 }
 
 export interface Waiting {
@@ -55,14 +57,14 @@ export interface Progress {
 
 /** All the state of a run. What its methods mean for a program is in runtime/effects.ts. */
 export interface Store {
-  add(location: Location, fields: Tuple): void;
+  add(location: Location, fields: Tuple, background: boolean): void;
   /** The oldest match, unless the store was told to choose at random. */
   find(pattern: Pattern): StoredTuple | undefined;
   /** Oldest first. */
   findAll(pattern: Pattern): Value[][];
   remove(tuple: StoredTuple): void;
   /** Removes a tuple and adds one of the same length at the same location. */
-  replace(tuple: StoredTuple, fields: Tuple): void;
+  replace(tuple: StoredTuple, fields: Tuple, background: boolean): void;
   /** The names of the locations that hold a tuple, each with how many. */
   occupied(): Map<string, number>;
   /** Oldest first. With `most`, that many of those that were added first. */

@@ -14,6 +14,7 @@ export class Row implements StoredTuple {
   constructor(
     public id: number,
     public fields: Tuple,
+    public background: boolean,
     readonly table: Table,
     indexes: readonly Buckets<Row>[],
   ) {
@@ -50,13 +51,13 @@ export class Table {
     return this.rows.size === 0 && this.waiterCount === 0;
   }
 
-  add(id: number, fields: Tuple): Row {
-    return new Row(id, fields, this, this.indexes);
+  add(id: number, fields: Tuple, background: boolean): Row {
+    return new Row(id, fields, background, this, this.indexes);
   }
 
   /** For a row that is loaded after younger ones were added. `dropIndexes` has to follow. */
-  addOld(id: number, fields: Tuple): void {
-    this.rows.moveToFront(new Row(id, fields, this, []).link);
+  addOld(id: number, fields: Tuple, background: boolean): void {
+    this.rows.moveToFront(new Row(id, fields, background, this, []).link);
     this.isInOrder = false;
   }
 
@@ -75,7 +76,7 @@ export class Table {
    * The same as `remove` and then `add`. A stream job does this for every
    * event, and its time goes to cache misses and to the collector. So it touches and allocates little.
    */
-  replace(row: Row, id: number, fields: Tuple): void {
+  replace(row: Row, id: number, fields: Tuple, background: boolean): void {
     remember(this);
     remember(row);
     this.isInOrder = false;
@@ -90,6 +91,7 @@ export class Table {
       }
     }
     row.id = id;
+    row.background = background;
     row.overwrite(fields);
   }
 

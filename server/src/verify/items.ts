@@ -22,8 +22,13 @@ export interface PlacedTuple {
   readonly fields: Tuple;
 }
 
+/** As the store would hold it. */
+interface KeptTuple extends PlacedTuple {
+  readonly background: boolean;
+}
+
 export type ProcessItem = Item<Process>;
-export type TupleItem = Item<PlacedTuple>;
+export type TupleItem = Item<KeptTuple>;
 
 const encoder = new Encoder();
 
@@ -116,13 +121,13 @@ export function processItems({ locationNamed }: FreshLocations): Items<Process> 
 }
 
 /** A tuple's location comes first, so if that is fresh it is the first of the item's `fresh`. */
-export function tupleItems({ locationNamed }: FreshLocations): Items<PlacedTuple> {
+export function tupleItems({ locationNamed }: FreshLocations): Items<KeptTuple> {
   const decoder = new Decoder(undefined, undefined, locationNamed);
   return new Items(
-    ({ location, fields }) => encoder.value([location, fields]),
+    ({ location, fields, background }) => encoder.value([location, fields, background]),
     (encoded) => {
-      const [location, fields] = decoder.slots(encoded) as [Location, Tuple];
-      return { location, fields };
+      const [location, fields, background] = decoder.slots(encoded) as [Location, Tuple, boolean];
+      return { location, fields, background };
     },
   );
 }

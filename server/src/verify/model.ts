@@ -1,8 +1,8 @@
 import type { Process } from '../model/process.js';
 import type { Program } from '../runtime/program.js';
 import { FreshLocations } from './fresh-locations.js';
-import { processItems, tupleItems, type ProcessItem, type TupleItem } from './items.js';
-import { Reach, seesAbsence, seesOrder } from './observers.js';
+import { processItems, tupleItems, type PlacedTuple, type ProcessItem, type TupleItem } from './items.js';
+import { Reach, seesAbsence, seesOrder, seesOrigin } from './observers.js';
 import type { OrderGuesses } from './order-guesses.js';
 import type { ServiceAnswers } from './service-answers.js';
 
@@ -23,6 +23,7 @@ export class Model {
   /** Where an `out` has to be interleaved with other steps. */
   readonly contested: Reach;
   private readonly ordered: Reach;
+  private readonly jobs: Reach;
   private readonly tableRanks = new Map<string, number>();
   private readonly ranks: number[] = [];
 
@@ -36,10 +37,17 @@ export class Model {
     readonly guesses?: OrderGuesses,
   ) {
     this.contested = new Reach(program, seesAbsence);
+    this.jobs = new Reach(program, isReduced ? seesOrigin : () => true);
     this.ordered = new Reach(
       program,
       isReduced ? (operation) => !guesses && seesOrder(operation) : () => true,
     );
+  }
+
+  /** Who has put a tuple is forgotten where nothing could tell, or it would only multiply the states. */
+  tuplePutBy({ identity }: Process, { location, fields }: PlacedTuple): TupleItem {
+    const background = identity.background && this.jobs.includes(location, fields.length);
+    return this.tuples.of({ location, fields, background });
   }
 
   /** A stable sort by this puts the tuples of a state in their one order. Those of an ordered table share a rank. */

@@ -32,3 +32,8 @@ export function seesAbsence(operation: Operation): boolean {
 export function seesOrder(operation: Operation): boolean {
   return operation.kind === 'readall';
 }
+
+/** Only a daemon at its resting place can tell whether background work has put a tuple. */
+export function seesOrigin(operation: Operation): boolean {
+  return operation.kind === 'match' && operation.idle;
+}

@@ -120,7 +120,7 @@ class Walk {
     isOpening: boolean,
     choice: Opening['choice'],
   ): Process | undefined {
-    const { program, freshLocations, tuples } = this.model;
+    const { program, freshLocations } = this.model;
     const { request, advance } = program.step(process.at);
     freshLocations.wasNameSeen = false;
     const asked = request?.(process);
@@ -130,7 +130,7 @@ class Walk {
     if (!outcome || !next) return undefined;
 
     this.steps++;
-    for (const put of outcome[1]) this.tuples.push(tuples.of(put));
+    for (const put of outcome[1]) this.tuples.push(this.model.tuplePutBy(process, put));
     const successors = Array.isArray(next) ? next : [next];
     const children = successors.slice(0, -1).filter(({ at }) => at !== ENDED);
     this.recorder?.step(

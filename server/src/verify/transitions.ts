@@ -1,6 +1,6 @@
 import type { Process } from '../model/process.js';
 import { List, type Tuple } from '../model/values.js';
-import { checkUpdatable } from '../runtime/effects.js';
+import { afterFinding, checkUpdatable, onBehalfOf } from '../runtime/effects.js';
 import { asProgramError } from '../runtime/run-error.js';
 import { gaveUp } from '../runtime/services/call-policy.js';
 import { tuplesFrom } from '../runtime/services/modules.js';
@@ -144,7 +144,7 @@ export class Transitions {
       const tuple = tuples[found] as TupleItem;
       if (tuple === tuples[found - 1]) continue;
       const { openings, stride } = this.plan(prospect, tuple.id, () =>
-        this.opening(process, request, tuple.content.fields),
+        this.opening(process, request, tuple.content),
       );
       transitions.push({ openings, stride, mover, found, removes });
     }
@@ -164,21 +164,18 @@ export class Transitions {
   private opening(
     process: Process,
     request: Request & { kind: 'match' | 'update' },
-    found: Tuple | undefined,
+    found: TupleItem['content'] | undefined,
   ): Opening {
     if (request.kind === 'match') {
-      // An idle daemon's timeout starts background work, and a job ends it.
-      const background =
-        request.idle && request.patience !== undefined ? !found : process.identity.background;
-      return {
-        process: { ...process, identity: { ...process.identity, background } },
-        choice: () => [found ?? null, []],
-      };
+      const choice: Opening['choice'] = () => [found?.fields ?? null, []];
+      if (found) return { process: afterFinding(request, process, found.background), choice };
+      const isIdleTimeout = request.idle && request.patience !== undefined;
+      return { process: isIdleTimeout ? onBehalfOf(process, true) : process, choice };
     }
     const { location } = request.pattern;
     const choice: Opening['choice'] = () => {
       checkUpdatable(this.model.program, location);
-      const fields = request.compute(found);
+      const fields = request.compute(found?.fields);
       return [fields, [{ location, fields }]];
     };
     return { process, choice };

@@ -50,7 +50,7 @@ export async function openStorage(
   }
 }
 
-/** Writes nothing, so a database that is refused stays as it was. */
+/** Loading migrates an older format, so it comes last: a database that is refused stays as it was. */
 export async function storageIn(
   database: Database,
   program: Program,

@@ -1,5 +1,5 @@
 import { UsageError } from '../../model/errors.js';
-import { FORMAT_VERSION } from './rows.js';
+import { FIRST_FORMAT, FORMAT_VERSION } from './formats.js';
 
 export function notOurs(name: string): UsageError {
   return new UsageError(`${name} is not an sKLAIM database, and is left as it is. Choose another.`);
@@ -10,8 +10,8 @@ export function inUse(name: string): UsageError {
 }
 
 export function checkFormat(name: string, version: number): void {
-  if (version === FORMAT_VERSION) return;
-  if (version < FORMAT_VERSION) throw notOurs(name);
+  if (version < FIRST_FORMAT) throw notOurs(name);
+  if (version <= FORMAT_VERSION) return;
   throw new UsageError(
     `${name} has format ${version}, which is newer than this sKLAIM's ${FORMAT_VERSION}. Upgrade to open it.`,
   );

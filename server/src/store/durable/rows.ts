@@ -1,9 +1,6 @@
 import type { Tuple } from '../../model/values.js';
 import type { Cause, Phase, Root, Waiting } from '../store.js';
 
-/** Raise it with any change to the tables, the encodings or the numbering of steps, and add a migration. */
-export const FORMAT_VERSION = 1;
-
 export const LINES_AT_A_TIME = 10_000;
 
 export interface TupleRow {
@@ -14,6 +11,8 @@ export interface TupleRow {
   readonly fields: string;
   /** The fields again, where plain JSON would lose something. */
   readonly exact: string | null;
+  /** SQLite gives a number. */
+  readonly background: boolean | 0 | 1;
 }
 
 export interface WaiterRow {
@@ -116,7 +115,7 @@ export interface Database {
   readonly name: string;
   /** Undefined for a new run. */
   readonly run: RunRow | undefined;
-  /** Each in the order of its ids. */
+  /** Each in the order of its ids. The first `load` or `write` migrates an older format. */
   load(): Promise<Rows>;
   write(changes: Changes, run: RunRow): Promise<void>;
   /** The next few printed lines after that many; none at the end. */

@@ -1,12 +1,11 @@
-import { FORMAT_VERSION } from './rows.js';
+import { FIRST_FORMAT, FORMAT_VERSION, migrationFrom } from './formats.js';
 
 /** "KLAM", which marks a file as ours. */
 export const APPLICATION_ID = 0x4b4c414d;
 
 /** The two views are for users, and keep their meaning. The tables are ours. */
-export const SQLITE_SCHEMA = `
+const FIRST_SCHEMA = `
   PRAGMA application_id = ${APPLICATION_ID};
-  PRAGMA user_version = ${FORMAT_VERSION};
   CREATE TABLE klaim_run (owner TEXT NOT NULL, state TEXT);
   INSERT INTO klaim_run VALUES ('', NULL);
   CREATE TABLE klaim_tuples (id INTEGER PRIMARY KEY, location TEXT NOT NULL, length INTEGER NOT NULL, fields TEXT NOT NULL, exact TEXT);
@@ -18,3 +17,9 @@ export const SQLITE_SCHEMA = `
   CREATE VIEW tuples AS SELECT id, location, length, fields FROM klaim_tuples;
   CREATE VIEW printed AS SELECT number, json_extract(line, '$') AS line FROM klaim_output;
 `;
+
+/** The statements that bring a file to the present format. An empty one has none. */
+export function schemaFrom(format: number | undefined): string {
+  return `${format === undefined ? FIRST_SCHEMA : ''} ${migrationFrom(format ?? FIRST_FORMAT, 'sqlite')}
+    PRAGMA user_version = ${FORMAT_VERSION};`;
+}

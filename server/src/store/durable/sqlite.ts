@@ -3,9 +3,10 @@ import { existsSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { messageOf, UsageError } from '../../model/errors.js';
+import { FORMAT_VERSION } from './formats.js';
 import { cannotWrite, checkFormat, inUse, notOurs } from './refusals.js';
 import { LINES_AT_A_TIME, type Changes, type Database, type Rows, type RunRow } from './rows.js';
-import { APPLICATION_ID, SQLITE_SCHEMA } from './sqlite-schema.js';
+import { APPLICATION_ID, schemaFrom } from './sqlite-schema.js';
 
 /** How long to wait for someone else's short write, such as a checkpoint by a reader. */
 const BUSY_TIMEOUT_MS = 5000;
@@ -19,13 +20,13 @@ export function openSqlite(name: string): Database {
     if (existsSync(path) && !statSync(path).isFile()) throw notOurs(name);
     const connection = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
     opened.push(connection);
-    isNew(connection, path, name);
+    formatOf(connection, path, name);
     // The system frees this lock however the process ends. A lock on the file itself would keep readers out.
     const lockPath = `${realpathSync(path)}-lock`;
     const lock = new DatabaseSync(lockPath, { timeout: 0 });
     opened.push(lock);
     lock.exec('PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE');
-    return new SqliteDatabase(name, connection, isNew(connection, path, name), () => {
+    return new SqliteDatabase(name, connection, formatOf(connection, path, name), () => {
       lock.close();
       rmSync(lockPath, { force: true });
     });
@@ -40,20 +41,21 @@ export function openSqlite(name: string): Database {
   }
 }
 
-/** Only reads. Throws if the file is neither empty nor ours. */
-function isNew(connection: DatabaseSyncInstance, path: string, name: string): boolean {
+/** Only reads. Undefined for an empty file; throws if it is not ours. */
+function formatOf(connection: DatabaseSyncInstance, path: string, name: string): number | undefined {
   const read = (sql: string): number =>
     Object.values(connection.prepare(sql).get() as Record<string, number>)[0] as number;
   if (read('PRAGMA application_id') === APPLICATION_ID) {
-    checkFormat(name, read('PRAGMA user_version'));
-    return false;
+    const format = read('PRAGMA user_version');
+    checkFormat(name, format);
+    return format;
   }
   const holdsSomething =
     read('PRAGMA page_count') === 0
       ? statSync(path).size > 0
       : read('SELECT count(*) FROM sqlite_schema') > 0;
   if (holdsSomething || read('PRAGMA application_id') !== 0) throw notOurs(name);
-  return true;
+  return undefined;
 }
 
 class SqliteDatabase implements Database {
@@ -67,10 +69,10 @@ class SqliteDatabase implements Database {
   constructor(
     readonly name: string,
     private readonly connection: DatabaseSyncInstance,
-    needsSchema: boolean,
+    private format: number | undefined,
     private readonly unlock: () => void,
   ) {
-    if (needsSchema) connection.exec(`BEGIN IMMEDIATE; ${SQLITE_SCHEMA} COMMIT`);
+    if (format === undefined) this.migrate();
     const { owner, state } = this.statement('SELECT owner, state FROM klaim_run').get() as {
       owner: string;
       state: string | null;
@@ -80,40 +82,35 @@ class SqliteDatabase implements Database {
     this.run = state === null ? undefined : (JSON.parse(state) as RunRow);
   }
 
-  load(): Promise<Rows> {
+  async load(): Promise<Rows> {
+    await this.changing(() => this.migrate());
     const rows = <Row>(table: string, order: string): Iterable<Row> => ({
       [Symbol.iterator]: () =>
         this.statement(`SELECT * FROM klaim_${table} ORDER BY ${order}`).iterate() as Iterator<Row>,
     });
-    return Promise.resolve({
+    return {
       tuples: rows('tuples', 'id'),
       waiters: rows('waiters', 'id'),
       roots: rows('roots', 'id'),
       journal: rows('journal', 'root, step'),
       blobs: rows('blobs', 'rowid'),
-    });
+    };
   }
 
   write(changes: Changes, run: RunRow): Promise<void> {
-    try {
-      // A commit survives the end of the process at once. A power cut can cost the last few, never consistency.
-      if (!this.isWriting) this.connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
-      this.isWriting = true;
-      this.connection.exec('BEGIN IMMEDIATE');
-      const claim = this.statement('UPDATE klaim_run SET owner = ?, state = ? WHERE owner = ?').run(
-        this.owner,
-        JSON.stringify(run),
-        this.previousOwner,
-      );
-      if (claim.changes === 0) throw inUse(this.name);
-      this.apply(changes, run.linesPrinted - changes.lines.length);
-      this.connection.exec('COMMIT');
+    return this.changing(() => {
+      this.migrate();
+      this.transaction(() => {
+        const claim = this.statement('UPDATE klaim_run SET owner = ?, state = ? WHERE owner = ?').run(
+          this.owner,
+          JSON.stringify(run),
+          this.previousOwner,
+        );
+        if (claim.changes === 0) throw inUse(this.name);
+        this.apply(changes, run.linesPrinted - changes.lines.length);
+      });
       this.previousOwner = this.owner;
-      return Promise.resolve();
-    } catch (error) {
-      if (this.connection.isTransaction) this.connection.exec('ROLLBACK');
-      return Promise.reject(error instanceof UsageError ? error : cannotWrite(this.name, causeOf(error)));
-    }
+    });
   }
 
   linesAfter(count: number): Promise<string[]> {
@@ -149,6 +146,35 @@ class SqliteDatabase implements Database {
     }
   }
 
+  private changing(work: () => void): Promise<void> {
+    try {
+      work();
+      return Promise.resolve();
+    } catch (error) {
+      return Promise.reject(error instanceof UsageError ? error : cannotWrite(this.name, causeOf(error)));
+    }
+  }
+
+  private migrate(): void {
+    if (this.format === FORMAT_VERSION) return;
+    this.transaction(() => this.connection.exec(schemaFrom(this.format)));
+    this.format = FORMAT_VERSION;
+  }
+
+  private transaction(work: () => void): void {
+    const { connection } = this;
+    // A commit survives the end of the process at once. A power cut can cost the last few, never consistency.
+    if (!this.isWriting) connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+    this.isWriting = true;
+    try {
+      connection.exec('BEGIN IMMEDIATE');
+      work();
+      connection.exec('COMMIT');
+    } finally {
+      if (connection.isTransaction) connection.exec('ROLLBACK');
+    }
+  }
+
   private apply({ added, removed, lines }: Changes, linesBefore: number): void {
     const each = <Row>(
       rows: readonly Row[],
@@ -168,12 +194,13 @@ class SqliteDatabase implements Database {
     remove('waiters', 'id', removed.waiters);
     remove('roots', 'id', removed.roots);
     remove('journal', 'root', removed.roots);
-    each(added.tuples, 'INSERT INTO klaim_tuples VALUES (?, ?, ?, ?, ?)', (row) => [
+    each(added.tuples, 'INSERT INTO klaim_tuples VALUES (?, ?, ?, ?, ?, ?)', (row) => [
       row.id,
       row.location,
       row.length,
       row.fields,
       row.exact,
+      Number(row.background),
     ]);
     each(added.waiters, 'INSERT INTO klaim_waiters VALUES (?, ?)', (row) => [row.id, row.waiting]);
     each(added.roots, 'INSERT INTO klaim_roots VALUES (?, ?, ?)', (row) => [row.id, row.cause, row.process]);

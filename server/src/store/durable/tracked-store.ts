@@ -44,7 +44,11 @@ export class TrackedStore extends MemoryStore {
     }
     const decoder = new Decoder(contents);
     for (const row of tuples)
-      this.tableFor(new Location(row.location), row.length).add(row.id, fieldsOf(row));
+      this.tableFor(new Location(row.location), row.length).add(
+        row.id,
+        fieldsOf(row),
+        Boolean(row.background),
+      );
     for (const { id, waiting } of waiters) this.addWaiter(id, decoder.waiting(waiting));
     for (const { id, cause, process } of roots) this.addRoot(id, cause, decoder.process(process));
     this.restoreJournal(journal, decoder);
@@ -62,9 +66,9 @@ export class TrackedStore extends MemoryStore {
     this.nextRootId = this.firstNewRootId = nextRootId;
   }
 
-  override add(location: Location, fields: Tuple): void {
+  override add(location: Location, fields: Tuple, background: boolean): void {
     const table = this.tableFor(location, fields.length);
-    table.add(this.nextId++, fields);
+    table.add(this.nextId++, fields, background);
     this.grownTables.add(table);
   }
 
@@ -74,12 +78,12 @@ export class TrackedStore extends MemoryStore {
     super.remove(tuple);
   }
 
-  override replace(tuple: StoredTuple, fields: Tuple): void {
+  override replace(tuple: StoredTuple, fields: Tuple, background: boolean): void {
     if (tuple.id < this.firstNewId) {
       this.removed.tuples.push(tuple.id);
       this.replacedRows.add(tuple as Row);
     }
-    super.replace(tuple, fields);
+    super.replace(tuple, fields, background);
   }
 
   override park(waiting: Waiting): void {
@@ -117,7 +121,7 @@ export class TrackedStore extends MemoryStore {
       for (let link = table.rows.last; link && link.item.id >= firstNewId; link = link.previous)
         rows.add(link.item);
     }
-    const tuples = Array.from(rows, ({ id, table, fields }) => tupleRow(id, table.location, fields));
+    const tuples = Array.from(rows, (row) => tupleRow(row, row.table.location));
     const waiters = Array.from(this.newWaiters, (waiter) => ({
       id: waiter.id,
       waiting: encoder.waiting(waiter),

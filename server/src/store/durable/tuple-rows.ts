@@ -1,5 +1,6 @@
 import { toJson } from '../../model/value-text.js';
 import { List, Location, RecordValue, type Tuple, type Value } from '../../model/values.js';
+import type { StoredTuple } from '../store.js';
 import { Decoder } from './decoder.js';
 import { Encoder } from './encoder.js';
 import type { TupleRow } from './rows.js';
@@ -7,7 +8,10 @@ import type { TupleRow } from './rows.js';
 const inlineEncoder = new Encoder();
 const inlineDecoder = new Decoder();
 
-export function tupleRow(id: number, { name }: Location, tuple: Tuple): TupleRow & { tuple: Tuple } {
+export function tupleRow(
+  { id, fields: tuple, background }: StoredTuple,
+  { name }: Location,
+): TupleRow & { tuple: Tuple } {
   const isFlat = tuple.every((field) => typeof field !== 'object');
   const fields = isFlat ? JSON.stringify(tuple) : `[${tuple.map(toJson).join()}]`;
   return {
@@ -17,6 +21,7 @@ export function tupleRow(id: number, { name }: Location, tuple: Tuple): TupleRow
     tuple,
     fields,
     exact: isFlat || tuple.every(survivesJson) ? null : inlineEncoder.value(tuple),
+    background,
   };
 }
 

@@ -15,6 +15,10 @@ const CONNECT_TIMEOUT_MS = 10_000;
 /** The workers of a run that has just ended take a moment to go. */
 const LOCK_PATIENCE_MS = 5_000;
 
+interface Claim {
+  readonly held: boolean;
+}
+
 const types = new pg.TypeOverrides();
 types.setTypeParser(pg.types.builtins.INT8, Number);
 
@@ -68,6 +72,11 @@ export class Connection {
     }
   }
 
+  /** For the rest of the transaction. False if another session has the run open. */
+  keepOthersOut(): Promise<boolean> {
+    return this.claim((sql) => this.query(sql), 'pg_try_advisory_xact_lock');
+  }
+
   async close(): Promise<void> {
     const { client } = this;
     this.client = undefined;
@@ -97,7 +106,9 @@ export class Connection {
       // Tables swing between empty and full faster than their statistics, which would often pick a scan.
       await client.query(`SET search_path TO ${this.schema}; SET enable_seqscan TO off; SET enable_bitmapscan TO off; SET jit TO off;
         SET default_transaction_isolation TO 'read committed'; SET tcp_keepalives_idle TO 30`);
-      await this.claim(client);
+      const lock = `pg_try_advisory_lock${this.sharing === 'shared' ? '_shared' : ''}`;
+      if (!(await this.claim(async (sql) => (await client.query<Claim>(sql)).rows, lock)))
+        throw inUse(this.description);
       return client;
     } catch (error) {
       void client.end().catch(() => undefined);
@@ -105,16 +116,12 @@ export class Connection {
     }
   }
 
-  private async claim(client: pg.Client): Promise<void> {
-    const lock = `pg_try_advisory_lock${this.sharing === 'shared' ? '_shared' : ''}`;
+  private async claim(query: (sql: string) => Promise<Claim[]>, lock: string): Promise<boolean> {
     for (const end = Date.now() + LOCK_PATIENCE_MS; Date.now() < end; await setTimeout(100)) {
-      const { rows } = await client.query<{ held: boolean }>(`SELECT ${lock}($1, $2) AS held`, [
-        this.lockSpace,
-        LOCKS.run,
-      ]);
-      if (rows[0]?.held) return;
+      const [claim] = await query(`SELECT ${lock}(${this.lockSpace}, ${LOCKS.run}) AS held`);
+      if (claim?.held) return true;
     }
-    throw inUse(this.description);
+    return false;
   }
 }
 

@@ -4,7 +4,7 @@ import { LINES_AT_A_TIME, type Changes, type Database, type Rows, type RunRow } 
 import type { RunAddress } from './address.js';
 import { Connection } from './connection.js';
 import type { ShapeCatalogue } from './keys.js';
-import { ensureSchema } from './schema.js';
+import { ensureSchema, migrate, TUPLE_COLUMNS } from './schema.js';
 import { readState, writeState } from './state.js';
 import { appendLines, writeChanges } from './write.js';
 
@@ -12,10 +12,17 @@ import { appendLines, writeChanges } from './write.js';
 export async function openPostgres(address: RunAddress, catalogue: ShapeCatalogue): Promise<Database> {
   const connection = new Connection(address, 'alone');
   await ensureSchema(connection);
-  return databaseOn(connection, catalogue);
+  const database = await databaseOn(connection, catalogue);
+  let migration: Promise<void> | undefined;
+  const migrated = (): Promise<void> => (migration ??= migrate(connection));
+  return {
+    ...database,
+    load: () => migrated().then(() => database.load()),
+    write: (changes, run) => migrated().then(() => database.write(changes, run)),
+  };
 }
 
-/** A whole run, as it stands while nothing else changes it. */
+/** A whole run in the present format, as it stands while nothing else changes it. */
 export async function databaseOn(connection: Connection, catalogue: ShapeCatalogue): Promise<Database> {
   const rows = <Row>(table: string, columns: string, order: string): Promise<Row[]> =>
     connection.query<Row>(`SELECT ${columns} FROM klaim_${table} ORDER BY ${order}`);
@@ -23,7 +30,7 @@ export async function databaseOn(connection: Connection, catalogue: ShapeCatalog
     name: connection.description,
     run: await readRun(connection),
     load: async (): Promise<Rows> => ({
-      tuples: await rows('tuples', 'id, location, length, fields, exact', 'id'),
+      tuples: await rows('tuples', TUPLE_COLUMNS, 'id'),
       waiters: await rows('waiters', 'id, waiting', 'id'),
       roots: await rows('roots', 'id, cause, process', 'id'),
       journal: await rows('journal', 'root, step, entry', 'root, step'),

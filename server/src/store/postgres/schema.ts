@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { UsageError } from '../../model/errors.js';
+import { FIRST_FORMAT, FORMAT_VERSION, migrationFrom } from '../durable/formats.js';
 import { checkFormat, notOurs } from '../durable/refusals.js';
-import { FORMAT_VERSION } from '../durable/rows.js';
 import { LOCKS, type Connection } from './connection.js';
 import { KEY_COLUMNS } from './keys.js';
 import { readState, writeState } from './state.js';
@@ -13,7 +14,10 @@ const TABLES = ['run', 'tuples', 'waiters', 'roots', 'journal', 'blobs', 'output
   (table) => `klaim_${table}`,
 );
 
-const DEFINITIONS = `
+/** Those of a `TupleRow`. */
+export const TUPLE_COLUMNS = 'id, location, length, fields, exact, background';
+
+const FIRST_SCHEMA = `
   CREATE SEQUENCE klaim_ids;
   CREATE TABLE klaim_run (key text PRIMARY KEY, value text NOT NULL);
   CREATE TABLE klaim_tuples (id bigint PRIMARY KEY, location text NOT NULL, length int NOT NULL, fields text NOT NULL, exact text,
@@ -52,9 +56,28 @@ export async function ensureSchema(connection: Connection): Promise<void> {
   await connection.transaction(async () => {
     await connection.query('SELECT pg_advisory_xact_lock($1, $2)', connection.lockSpace, LOCKS.creation);
     if (await hasSchema(connection)) return;
-    await connection.query(`CREATE SCHEMA ${connection.schema}; ${DEFINITIONS}`);
+    await connection.query(
+      `CREATE SCHEMA ${connection.schema}; ${FIRST_SCHEMA} ${migrationFrom(FIRST_FORMAT, 'postgres')}`,
+    );
     await writeState(connection, { format: FORMAT_VERSION, runId: randomUUID(), linesPrinted: 0 });
   });
+}
+
+/** Brings an older format up to date, unless another session has the run open: that one may know no other. */
+export async function migrate(connection: Connection): Promise<void> {
+  await connection.transaction(async () => {
+    const { format = FORMAT_VERSION } = await readState(connection);
+    if (format === FORMAT_VERSION) return;
+    if (!(await connection.keepOthersOut())) throw heldInOlderFormat(connection);
+    await connection.query(migrationFrom(format, 'postgres'));
+    await writeState(connection, { format: FORMAT_VERSION });
+  });
+}
+
+export function heldInOlderFormat({ description }: Connection): UsageError {
+  return new UsageError(
+    `An older sKLAIM is still running ${description}. Let it end, or stop it with 'klaim kill'. The same command then goes on with the run.`,
+  );
 }
 
 /** Without CASCADE, so that nothing a user has added to the schema, or built on it, goes with it. */

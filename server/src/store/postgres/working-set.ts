@@ -11,6 +11,7 @@ import type { BlobReader } from './blob-reader.js';
 import { LOCKS, type Connection } from './connection.js';
 import { Coverage, noteLoaded, type Extent } from './coverage.js';
 import { KEY_COLUMNS, keyHash, type ShapeCatalogue } from './keys.js';
+import { TUPLE_COLUMNS } from './schema.js';
 import { stripeOf } from './write.js';
 
 /** What is made here is numbered from this until it is written, which is above every id in the database. */
@@ -134,7 +135,7 @@ export class WorkingSet extends TrackedStore {
       )) {
         if (!this.isUnseen(row.id)) continue;
         const table = this.tableFor(new Location(row.location), row.length);
-        table.addOld(row.id, fieldsOf(row));
+        table.addOld(row.id, fieldsOf(row), Boolean(row.background));
         grown.add(table);
       }
     }
@@ -202,11 +203,10 @@ export class WorkingSet extends TrackedStore {
   }
 
   private async loadTuples(column: string | undefined, extents: readonly Extent[]): Promise<TupleRow[]> {
-    const columns = 'id, location, length, fields, exact';
-    if (column) return this.loadByKey<TupleRow>('tuples', column, columns, extents);
+    if (column) return this.loadByKey<TupleRow>('tuples', column, TUPLE_COLUMNS, extents);
     const rows = await this.parts.connection.query<TupleRow & { position: number }>(
       `SELECT found.*, position FROM unnest($1::text[], $2::int[], $3::bigint[], $4::bigint[]) WITH ORDINALITY AS asked (place, size, through, most, position),
-       LATERAL (SELECT ${columns} FROM klaim_tuples WHERE location = place AND length = size AND id > through ORDER BY location, length, id LIMIT most) AS found`,
+       LATERAL (SELECT ${TUPLE_COLUMNS} FROM klaim_tuples WHERE location = place AND length = size AND id > through ORDER BY location, length, id LIMIT most) AS found`,
       extents.map(({ location }) => location),
       extents.map(({ shape }) => shape.length),
       ...boundsOf(extents),

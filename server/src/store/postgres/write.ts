@@ -5,6 +5,7 @@ import { keyOfPattern, keyOfTuple } from '../pattern.js';
 import type { Cause } from '../store.js';
 import type { Connection } from './connection.js';
 import { KEY_COLUMNS, keyHash, type ShapeCatalogue } from './keys.js';
+import { TUPLE_COLUMNS } from './schema.js';
 
 /** A lock for each location would outgrow PostgreSQL's shared memory, so tables share this many. */
 const STRIPES = 64;
@@ -35,11 +36,12 @@ export async function writeChanges(
     table: string,
     types: readonly string[],
     rows: readonly (readonly unknown[])[],
+    columns = '',
   ): Promise<void> => {
     if (rows.length === 0) return;
     const arrays = types.map((type, column) => `$${column + 1}::${type}[]`).join();
     await connection.query(
-      `INSERT INTO klaim_${table} SELECT * FROM unnest(${arrays})`,
+      `INSERT INTO klaim_${table} ${columns} SELECT * FROM unnest(${arrays})`,
       ...types.map((_, column) => rows.map((row) => row[column] ?? null)),
     );
   };
@@ -49,7 +51,7 @@ export async function writeChanges(
   await remove('roots', 'id', removed.roots);
   await remove('journal', 'root', removed.roots);
 
-  const tuples = added.tuples.map(({ id, location, length, fields, exact, tuple }) => {
+  const tuples = added.tuples.map(({ id, location, length, fields, exact, background, tuple }) => {
     const shapes = catalogue(location, length).keyed.slice(0, KEY_COLUMNS.length);
     return [
       id,
@@ -57,14 +59,21 @@ export async function writeChanges(
       length,
       fields,
       exact,
+      background,
       ...shapes.map((shape) => keyHash(location, shape, keyOfTuple(tuple, shape))),
     ];
   });
-  const keyTypes = KEY_COLUMNS.slice(
+  const types = ['bigint', 'text', 'int', 'text', 'text', 'boolean'];
+  const keys = KEY_COLUMNS.slice(
     0,
-    tuples.reduce((most, row) => Math.max(most, row.length - 5), 0),
-  ).map(() => 'bigint');
-  await insert('tuples', ['bigint', 'text', 'int', 'text', 'text', ...keyTypes], tuples);
+    tuples.reduce((most, row) => Math.max(most, row.length - types.length), 0),
+  );
+  await insert(
+    'tuples',
+    [...types, ...keys.map(() => 'bigint')],
+    tuples,
+    `(${[TUPLE_COLUMNS, ...keys].join()})`,
+  );
 
   const waiters = added.waiters.map(({ id, waiting, waiter: { pattern, idle, process, deadline } }) => {
     const { location, shape } = pattern;

@@ -1,0 +1,27 @@
+/** The SQL that takes a run from one format to the next. */
+interface Migration {
+  readonly sqlite: string;
+  readonly postgres: string;
+}
+
+/**
+ * From format 1 on. Add one with any change to the tables, the encodings or the numbering of steps.
+ * A new database is made in format 1 and goes through them too, so it cannot differ from a migrated one.
+ * The `RunRow` is read before them, to refuse another program without changing anything.
+ */
+const MIGRATIONS: readonly Migration[] = [
+  {
+    sqlite: 'ALTER TABLE klaim_tuples ADD background INTEGER NOT NULL DEFAULT 0',
+    postgres: 'ALTER TABLE klaim_tuples ADD background boolean NOT NULL DEFAULT false',
+  },
+];
+
+export const FIRST_FORMAT = 1;
+export const FORMAT_VERSION = FIRST_FORMAT + MIGRATIONS.length;
+
+/** The statements that lead from a format to the present one, for one transaction. */
+export function migrationFrom(format: number, dialect: keyof Migration): string {
+  return MIGRATIONS.slice(format - FIRST_FORMAT)
+    .map((migration) => `${migration[dialect]};`)
+    .join('\n');
+}
