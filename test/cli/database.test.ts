@@ -1,7 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { formatOne } from '../store/format-one.js';
+import { TOP_WORDS } from '../store/manual.js';
 import { busyDaemon } from '../support/busy-daemon.js';
 import { BIN, klaim, start } from '../support/command.js';
 import { debugging } from '../support/debug-client.js';
@@ -63,6 +66,12 @@ test('the views can be read during a run and after it, and afterwards there is j
   ]).toEqual([[['end']], [[2]]]);
 });
 
+test("the manual's query sorts by number", async () => {
+  const { run, path } = project(TOP_WORDS.program);
+  await run();
+  expect(query(path, TOP_WORDS.query).map(String)).toEqual(TOP_WORDS.rows);
+});
+
 test.for([
   ['done', 'newloc(s:service "./s.mjs") x = 1 out(x)@s print("once")', 0],
   ['a deadlock', 'print("once") out(2)@self in(1)@self', 3],
@@ -112,6 +121,20 @@ describe('carrying on', () => {
     });
   });
 
+  test('while a reader is in the middle of a query', async () => {
+    const { interruptAfter, run, path } = project(COUNT);
+    await interruptAfter(['a', 'b']);
+    const reader = new DatabaseSync(path);
+    onTestFinished(() => reader.close());
+    reader.exec('BEGIN; SELECT * FROM tuples');
+    expect(await run(['--input', '-'], 'a\nb\nc\n')).toMatchObject({
+      status: 0,
+      stdout: '3 c\nend\n',
+      stderr: '',
+    });
+    expect(reader.prepare('SELECT * FROM tuples').all()).toHaveLength(2);
+  });
+
   test('after a bad record is mended', async () => {
     const { run, write } = project('on input(n:number) { print(n) }', { 'in.csv': 'n\n1\ntwo\n3\n' });
     expect(await run(['--input', 'in.csv'])).toMatchObject({ status: 2, stdout: '1\n' });
@@ -158,14 +181,15 @@ describe('carrying on', () => {
 });
 
 describe('a refusal says why, and leaves the file as it was', () => {
-  async function expectRefusal({ run, path }, options, stdin, words) {
-    const before = readFileSync(path);
+  async function expectRefusal({ run, path, cwd }, options, stdin, words) {
+    await releaseReaders();
+    const [before, files] = [readFileSync(path), readdirSync(cwd)];
     expect(await run(options, stdin)).toMatchObject({
       status: 2,
       stdout: '',
       stderr: expect.stringContaining(words),
     });
-    expect(readFileSync(path).equals(before)).toBe(true);
+    expect([readFileSync(path).equals(before), readdirSync(cwd)]).toEqual([true, files]);
   }
 
   test('another program, other params, another delivery, and input that differs or is shorter', async () => {
@@ -204,6 +228,11 @@ describe('a refusal says why, and leaves the file as it was', () => {
     else stored.write('run.db', content);
     await expectRefusal(stored, [], '', 'run.db is not an sKLAIM database');
     expect(readdirSync(stored.cwd)).toEqual(['a.klaim', 'run.db']);
+  });
+
+  test('another program, where the file has an older format', async () => {
+    const stored = project('nil', { 'run.db': formatOne('journal').stored['journal.db'] });
+    await expectRefusal(stored, [], '', 'run.db holds a run of another program.');
   });
 
   test('one in use by another run', async () => {

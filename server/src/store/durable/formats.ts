@@ -1,5 +1,6 @@
 /** The SQL that takes a run from one format to the next. */
 interface Migration {
+  /** The file is attached as `run`, so whatever this creates needs that prefix. */
   readonly sqlite: string;
   readonly postgres: string;
 }
