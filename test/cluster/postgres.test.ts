@@ -4,9 +4,10 @@ import { DurableStore } from '../../server/src/store/durable/durable-store.js';
 import { openPostgres } from '../../server/src/store/postgres/database.js';
 import { expectResult, runs } from '../conformance/expectations.js';
 import { openDurable, storeContract } from '../store/contract.js';
+import { TOP_WORDS } from '../store/manual.js';
 import { klaim, start } from '../support/command.js';
 import { POSTGRES } from './cluster.js';
-import { newName, project, sql } from './support.js';
+import { newName, postgresWith, project, sql } from './support.js';
 
 describe('the store contract', () => {
   storeContract(() => {
@@ -39,6 +40,13 @@ test('the views show tuples and lines, also those with characters that PostgreSQ
     [['x\ufffd\ufffd', '\\u0000']],
   ]);
   expect(await sql(`SELECT line FROM ${name}.printed`)).toEqual([['é\ufffd']]);
+});
+
+test("the manual's query sorts by number", async () => {
+  const { run, name } = project({ 'a.klaim': TOP_WORDS.program });
+  await run();
+  const inSchema = postgresWith({ search: `options=-csearch_path=${name}` });
+  expect((await sql(TOP_WORDS.query, [], inSchema)).map(String)).toEqual(TOP_WORDS.rows);
 });
 
 test('another program, a run in use, a newer format and a schema that is not ours are refused', async () => {

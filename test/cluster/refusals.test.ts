@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { NIMBUS, PATH_WITHOUT_NODE, POSTGRES, restartSupervisor, withSecureNimbus } from './cluster.js';
-import { eventually, isAlive, project, sql } from './support.js';
+import { eventually, isAlive, postgresWith, project, sql } from './support.js';
 
 const HELLO = { 'a.klaim': 'print("hello")' };
 
@@ -16,10 +16,9 @@ async function expectRefusal({ submit, name }, options, words, status = 2) {
 
 test('what can be seen from here is refused before anything is stored or submitted', async () => {
   const hello = project({ ...HELLO });
-  const at = (part) => Object.assign(new URL(POSTGRES), part).href;
   await expectRefusal(hello, ['--nimbus', '127.0.0.1:1'], /Nimbus.*127\.0\.0\.1:1/);
-  await expectRefusal(hello, ['--db', at({ port: 1 })], /Cannot use the schema .*ECONNREFUSED/);
-  await expectRefusal(hello, ['--db', at({ password: 'wrong' })], /password authentication failed/);
+  await expectRefusal(hello, ['--db', postgresWith({ port: 1 })], /Cannot use the schema .*ECONNREFUSED/);
+  await expectRefusal(hello, ['--db', postgresWith({ password: 'wrong' })], /password authentication failed/);
   await expectRefusal(hello, ['--workers', '3'], /has 2 free slots of 2, and the run needs 3/);
   await withSecureNimbus((address) => expectRefusal(hello, ['--nimbus', address], /authenticat/));
   writeFileSync(join(hello.cwd, 'a.klaim'), 'newloc(s:service "./gone.mjs") out(1)@s');
@@ -35,7 +34,7 @@ test('a name in use by another program is refused, and that one goes on', async 
 
   const { submit } = project(HELLO);
   await sql('CREATE DATABASE elsewhere');
-  const elsewhere = Object.assign(new URL(POSTGRES), { pathname: '/elsewhere' }).href;
+  const elsewhere = postgresWith({ pathname: '/elsewhere' });
   expect((await submit(['--name', first.name])).stderr).toContain('holds a run of another program');
   expect((await submit(['--name', first.name, '--db', elsewhere])).stderr).toContain(
     `On ${NIMBUS} the name ${first.name} is in use by another topology`,

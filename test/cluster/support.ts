@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import pg from 'pg';
 import { onTestFinished, vi } from 'vitest';
+import { startPgBouncer } from '../../scripts/cluster/postgres.mjs';
 import { Nimbus } from '../../server/src/storm/nimbus.js';
 import { klaim, start } from '../support/command.js';
 import { scratch } from '../support/files.js';
@@ -9,14 +10,25 @@ import { NIMBUS, POSTGRES } from './cluster.js';
 export const newName = () => `test_${randomBytes(4).toString('hex')}`;
 
 /** Rows as arrays, read as any user could. */
-export async function sql(text, values) {
-  const client = new pg.Client(POSTGRES);
+export async function sql(text, values, url = POSTGRES) {
+  const client = new pg.Client(url);
   await client.connect();
   try {
     return (await client.query({ text, values, rowMode: 'array' })).rows;
   } finally {
     await client.end();
   }
+}
+
+/** `POSTGRES` with some parts of the URL changed. */
+export const postgresWith = (parts) => Object.assign(new URL(POSTGRES), parts).href;
+
+/** The URL of a new PgBouncer in transaction mode. */
+export async function pooledAt(port) {
+  const url = postgresWith({ port });
+  await startPgBouncer(POSTGRES, port);
+  await eventually(() => sql('SELECT 1', [], url).catch(() => false));
+  return url;
 }
 
 export const isAlive = async (name) => (await new Nimbus(NIMBUS).topology(name)) !== undefined;
@@ -28,7 +40,7 @@ export function project(files) {
   const [cwd, name] = [scratch(files), newName()];
   const stored = ['a.klaim', '--db', POSTGRES, '--name', name];
   const submission = (options) => ['submit', ...stored, '--nimbus', NIMBUS, '--workers', '2', ...options];
-  onTestFinished(() => new Nimbus(NIMBUS).kill(name));
+  if (process.env.KLAIM_NIMBUS) onTestFinished(() => new Nimbus(NIMBUS).kill(name));
   return {
     cwd,
     name,

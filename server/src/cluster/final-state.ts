@@ -31,5 +31,5 @@ export function finalState(
       });
     if (isFinished) run.prepare();
     return [run, run.outcome];
-  }, 'ISOLATION LEVEL REPEATABLE READ');
+  }, 'REPEATABLE READ');
 }

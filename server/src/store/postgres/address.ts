@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { unescape } from 'node:querystring';
 import { UsageError } from '../../model/errors.js';
 
 /** Where a run is kept in PostgreSQL. */
@@ -16,12 +17,26 @@ export function isPostgresUrl(db: string): boolean {
 }
 
 export function addressOf(url: string, name: string): RunAddress {
-  if (!isPostgresUrl(url) || !URL.canParse(url)) {
+  const parsed = isPostgresUrl(url) ? parseUrl(url) : undefined;
+  if (!parsed) {
     throw new UsageError(
       '--db must be a URL such as postgres://user@host:5432/database. Percent-encode any special character in it.',
     );
   }
-  return { url, name: checkedName(name) };
+  return { url: parsed.href, name: checkedName(name) };
+}
+
+/** psql takes a user or a port without a host, as for a socket. A `URL` does not, so they become parameters. */
+function parseUrl(url: string): URL | undefined {
+  const withHost = url.replace(/^[^/]*\/\/([^/?]*@)?(?=(:\d+)?([/?]|$))/, '$&nowhere');
+  if (!URL.canParse(withHost)) return undefined;
+  const parsed = new URL(withHost);
+  if (withHost === url) return parsed;
+  const { protocol, username: user, password, port, pathname, search } = parsed;
+  const hostless = new URL(`${protocol}//${pathname}${search}`);
+  for (const [key, value] of Object.entries({ user, password, port }))
+    if (value !== '' && !hostless.searchParams.has(key)) hostless.searchParams.set(key, unescape(value));
+  return hostless;
 }
 
 export function checkedName(name: string): string {
@@ -49,6 +64,7 @@ export function withoutPassword(url: string): string {
 
 /** For messages. */
 export function describeAddress({ url, name }: RunAddress): string {
-  const { host, pathname } = new URL(url);
-  return `the schema ${name} at postgres://${host}${pathname}`;
+  const { host, pathname, searchParams } = new URL(url);
+  const socket = searchParams.has('host') ? `?host=${searchParams.get('host')}` : '';
+  return `the schema ${name} at postgres://${host}${pathname}${socket}`;
 }

@@ -56,11 +56,23 @@ export async function ensureSchema(connection: Connection): Promise<void> {
   await connection.transaction(async () => {
     await connection.query('SELECT pg_advisory_xact_lock($1, $2)', connection.lockSpace, LOCKS.creation);
     if (await hasSchema(connection)) return;
+    await checkEncoding(connection);
     await connection.query(
       `CREATE SCHEMA ${connection.schema}; ${FIRST_SCHEMA} ${migrationFrom(FIRST_FORMAT, 'postgres')}`,
     );
     await writeState(connection, { format: FORMAT_VERSION, runId: randomUUID(), linesPrinted: 0 });
   });
+}
+
+/** In any other the run would fail at its first foreign letter, and again on each resume. SQL_ASCII keeps any bytes. */
+async function checkEncoding(connection: Connection): Promise<void> {
+  const { server_encoding: encoding } = await connection.one<{ server_encoding: string }>(
+    'SHOW server_encoding',
+  );
+  if (encoding === 'UTF8' || encoding === 'SQL_ASCII') return;
+  throw new UsageError(
+    `Cannot make ${connection.description}: the database has the encoding ${encoding}, which cannot hold every text. Choose one with UTF8.`,
+  );
 }
 
 /** Brings an older format up to date, unless another session has the run open: that one may know no other. */
@@ -82,6 +94,6 @@ export function heldInOlderFormat({ description }: Connection): UsageError {
 
 /** Without CASCADE, so that nothing a user has added to the schema, or built on it, goes with it. */
 export async function dropSchema(connection: Connection): Promise<void> {
-  await connection.query(`BEGIN; SELECT pg_advisory_xact_lock(${connection.lockSpace}, ${LOCKS.gate});
-    DROP VIEW tuples, printed; DROP TABLE ${TABLES.join()}; DROP SEQUENCE klaim_ids; DROP SCHEMA ${connection.schema}; COMMIT`);
+  await connection.query(`SELECT pg_advisory_xact_lock(${connection.lockSpace}, ${LOCKS.gate});
+    DROP VIEW tuples, printed; DROP TABLE ${TABLES.join()}; DROP SEQUENCE klaim_ids; DROP SCHEMA ${connection.schema}`);
 }
