@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { unzipSync } from 'fflate';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { UsageError } from '../../server/src/model/errors.js';
 import { buildArchive, traceModules } from '../../server/src/storm/archive.js';
 import { ROOT, scratch } from '../support/files.js';
@@ -21,9 +21,9 @@ function tree(files) {
 }
 
 /** Packs the module, deletes the original, and gives the default export of the unpacked copy. */
-async function ship(files, entry) {
+async function ship(files, entry, programFolder = dirname(entry)) {
   const root = tree(files);
-  const traced = await traceModules([join(root, entry)]);
+  const traced = await traceModules([join(root, entry)], join(root, programFolder));
   rmSync(root, { recursive: true });
   const cwd = join(tree(unzipSync(await buildArchive(traced.files))), 'resources');
   const script = `import('./${traced.entries[0]}').then((module) => console.log(JSON.stringify(module.default)))`;
@@ -44,8 +44,8 @@ test('an archive holds text and bytes under resources/', async () => {
 });
 
 test('no modules need no files, and a missing one is named', async () => {
-  expect(await traceModules([])).toEqual({ files: new Map(), entries: [] });
-  await expect(traceModules([join(tree({}), 'gone.mjs')])).rejects.toThrow(UsageError);
+  expect(await traceModules([], ROOT)).toEqual({ files: new Map(), entries: [] });
+  await expect(traceModules([join(tree({}), 'gone.mjs')], ROOT)).rejects.toThrow(UsageError);
 });
 
 test('a module travels with files above it, its data, its packages and its type', async () => {
@@ -97,6 +97,44 @@ test('secrets stay behind, even those that the module reads', async () => {
     'service.cjs',
   );
   expect(names).toEqual(['project/service.cjs']);
+});
+
+const reading = (...paths) =>
+  `const { readFileSync } = require('node:fs'); exports.read = () => [${paths.map((path) => `readFileSync(${path})`)}];`;
+
+test('nothing is read from outside the project, however its path is written', async () => {
+  const elsewhere = JSON.stringify(tree({ 'a.pem': 'secret', id_rsa: 'secret', 'keys.js': 'secret' }));
+  const { names } = await ship(
+    {
+      'beside.pem': 'secret',
+      'app/data/words.txt': 'words',
+      'app/link.pem': { linkTo: 'beside.pem' },
+      'app/lib/service.cjs': reading(
+        ...['a.pem', 'id_rsa', 'keys.js'].map((name) => `${elsewhere} + '/${name}'`),
+        ...['../../beside.pem', '../link.pem', '../data/words.txt'].map((path) => `__dirname + '/${path}'`),
+      ),
+    },
+    'app/lib/service.cjs',
+    'app',
+  );
+  expect(names).toEqual(['project/data/words.txt', 'project/lib/service.cjs']);
+});
+
+test("a module's package is part of the project, unless that would be the home folder", async () => {
+  const root = tree({ 'package.json': '{}', 'a.txt': '', 'jobs/s.cjs': reading("__dirname + '/../a.txt'") });
+  const names = async () => [
+    ...(await traceModules([join(root, 'jobs/s.cjs')], join(root, 'jobs'))).files.keys(),
+  ];
+  expect(await names()).toContain('project/a.txt');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, root);
+  expect(await names()).not.toContain('project/a.txt');
+});
+
+test('a file of the project that is named in full stays behind, also with the backslashes of Windows', async () => {
+  const root = tree({ 'keys\\a.pem': 'secret' });
+  writeFileSync(join(root, 's.cjs'), reading(JSON.stringify(join(root, 'keys\\a.pem'))));
+  expect([...(await traceModules([join(root, 's.cjs')], root)).files.keys()]).toEqual(['project/s.cjs']);
 });
 
 test("pnpm's links are resolved, with two versions of one package and one instance of each", async () => {
@@ -151,7 +189,7 @@ test('the bundled tracer works with no node_modules beside it', () => {
   copyFileSync(join(ROOT, 'dist/module-graph.cjs'), join(root, 'tracer.cjs'));
   const script = `
     import('./tracer.cjs')
-      .then(({ traceImports }) => traceImports([path.resolve('a.mjs')]))
+      .then(({ traceImports }) => traceImports([path.resolve('a.mjs')], process.cwd()))
       .then(({ needs }) => console.log(...needs.get(path.resolve('a.mjs')).files))`;
   const found = execFileSync(process.execPath, ['--throw-deprecation', '--eval', script], { cwd: root });
   expect(String(found).trim()).toBe(join(root, 'b.mjs'));

@@ -11,7 +11,10 @@ export async function packJob(partial: Omit<Job, 'modules'>, folder: string): Pr
   const services = servicesOf(partial.topology);
   const traced =
     services.length > 0
-      ? await traceModules(services.map(([, module]) => resolve(folder, module)))
+      ? await traceModules(
+          services.map(([, module]) => resolve(folder, module)),
+          folder,
+        )
       : undefined;
   const job = {
     ...partial,

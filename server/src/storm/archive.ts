@@ -11,10 +11,10 @@ export function buildArchive(files: ReadonlyMap<string, string | Uint8Array>): P
 }
 
 /** The modules at these absolute paths and all that they import, as a tree that loads wherever it is put. */
-export async function traceModules(entries: readonly string[]): Promise<ModuleTree> {
+export async function traceModules(entries: readonly string[], programFolder: string): Promise<ModuleTree> {
   if (entries.length === 0) return { files: new Map(), entries: [] };
   const { traceImports } = await import('./module-graph.js');
-  return layOut(await traceImports(entries.map(realPathOf)));
+  return layOut(await traceImports(entries.map(realPathOf), realPathOf(programFolder)));
 }
 
 function realPathOf(file: string): string {

@@ -1,8 +1,9 @@
 // The tracer is large, so this file is a bundle of its own and shares no class with the command.
-import { existsSync, lstatSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
-import { basename, isAbsolute, join, parse, relative, sep } from 'node:path';
+import { basename, isAbsolute, join, parse, sep } from 'node:path';
 import { nodeFileTrace, resolve, type NodeFileTraceOptions } from '@vercel/nft';
+import { CODE, mayTravel } from './module-secrets.js';
 
 /** Every path in it is absolute, and every file and folder is named by its real path. */
 export interface ModuleGraph {
@@ -18,21 +19,21 @@ export interface Needs {
   readonly links: Map<string, string>;
 }
 
-const CODE = /\.([cm]?[jt]s|node)$/;
-
-export async function traceImports(entries: string[]): Promise<ModuleGraph> {
+/** `folder` is the real path of the program's. */
+export async function traceImports(entries: string[], folder: string): Promise<ModuleGraph> {
   const needs = new Map<string, Needs>();
   // A computed path makes the tracer take a whole folder. That suits a package, but not the user's own files.
-  await trace(entries, needs, { emitGlobs: false });
+  await trace(entries, folder, needs, { emitGlobs: false });
   const packaged = [...needs.values()]
     .flatMap(({ files }) => [...files])
     .filter((file) => CODE.test(file) && file.split(sep).includes('node_modules'));
-  if (packaged.length > 0) await trace(packaged, needs, { emitGlobs: true });
+  if (packaged.length > 0) await trace(packaged, folder, needs, { emitGlobs: true });
   return { entries, needs };
 }
 
 async function trace(
   entries: string[],
+  folder: string,
   needs: Map<string, Needs>,
   analysis: NodeFileTraceOptions['analysis'],
 ): Promise<void> {
@@ -42,6 +43,7 @@ async function trace(
     needs.set(file, known);
     return known;
   };
+  const imported = new Set<string>();
   const { fileList, reasons } = await nodeFileTrace(entries, {
     base,
     analysis,
@@ -50,27 +52,23 @@ async function trace(
     // Which of the two a `module-sync` export loads depends on the worker's Node.
     moduleSyncCatchall: true,
     ignore: (file) => basename(file).startsWith('.') && !CODE.test(file),
-    resolve: (specifier, importer, job, isRequire) => {
+    resolve: async (specifier, importer, job, isRequire) => {
       const found = findPackage(specifier, importer);
       if (found) needsOf(importer).packages.set(...found);
-      return resolve(specifier, importer, job, isRequire);
+      const resolved = await resolve(specifier, importer, job, isRequire);
+      for (const file of [resolved].flat()) imported.add(file);
+      return resolved;
     },
   });
   for (const name of fileList) {
     const file = join(base, name);
-    const { parents = [], type = [] } = reasons.get(name) ?? {};
+    const { parents = [], type = [] as string[] } = reasons.get(name) ?? {};
     for (const importer of [...parents].map((parent) => join(base, parent))) {
       if (lstatSync(file).isSymbolicLink()) needsOf(importer).links.set(file, realpathSync(file));
-      else if (!isOfThisMachine(file, importer, type)) needsOf(importer).files.add(file);
+      else if (type.includes('resolve') || mayTravel(file, importer, imported.has(file), folder))
+        needsOf(importer).files.add(file);
     }
   }
-}
-
-/** A worker looks for an absolute path on its own disk, and such a file may well be a secret. */
-function isOfThisMachine(file: string, importer: string, reasons: readonly string[]): boolean {
-  if (reasons.includes('resolve') || file.split(sep).includes('node_modules')) return false;
-  const inHiddenFolder = /(^|[\\/])\.[^.\\/][^\\/]*[\\/]/.test(relative(importer, file));
-  return (inHiddenFolder && !CODE.test(file)) || readFileSync(importer).includes(file);
 }
 
 function findPackage(specifier: string, importer: string): [name: string, folder: string] | undefined {

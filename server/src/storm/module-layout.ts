@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, posix, relative, sep } from 'node:path';
 import { UsageError } from '../model/errors.js';
 import type { ModuleGraph, Needs } from './module-graph.js';
+import { contains } from './paths.js';
 
 export interface ModuleTree {
   /** By relative POSIX path. */
@@ -92,10 +93,6 @@ function commonFolder(places: readonly string[]): string {
   while (folder !== '/' && !places.every((place) => place.startsWith(`${folder}/`)))
     folder = posix.dirname(folder);
   return folder;
-}
-
-function contains(folder: string, file: string): boolean {
-  return file === folder || file.startsWith(folder + sep);
 }
 
 function toPosix(path: string): string {
