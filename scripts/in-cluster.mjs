@@ -2,8 +2,9 @@
 //
 //   node scripts/in-cluster.mjs [--postgres-only] [--tuned=false] COMMAND…
 //
-// The command finds them through KLAIM_NIMBUS and KLAIM_POSTGRES. Workers are tuned to start quickly;
-// --tuned=false gives them Storm's and the JVM's defaults. KLAIM_KEEP_CLUSTER=1 keeps the logs.
+// The command finds them through KLAIM_NIMBUS and KLAIM_POSTGRES. Workers are tuned to start quickly, and
+// topologies get defaults that they must override; --tuned=false gives Storm's and the JVM's own.
+// KLAIM_KEEP_CLUSTER=1 keeps the logs.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, mkdtempSync, rmSync } from 'node:fs';

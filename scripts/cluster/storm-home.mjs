@@ -22,6 +22,16 @@ const QUICK_WORKERS = {
   'worker.childopts': ['-Xmx%HEAP-MEM%m', ...QUICK_JVM].join(' '),
 };
 
+/** A cluster may have any of these as its default, so a topology must not rely on Storm's. */
+const ADVERSE_DEFAULTS = {
+  'topology.acker.executors': 0,
+  'topology.enable.message.timeouts': false,
+  'topology.max.task.parallelism': 1,
+  'topology.tasks': 1,
+  'topology.max.spout.pending': 1,
+  'topology.tick.tuple.freq.secs': 1,
+};
+
 export function writeStormHome(home, tuned) {
   for (const folder of ['conf', 'log4j2', 'tools']) mkdirSync(join(home, folder));
   for (const [tool, debianPackage] of Object.entries(TOOLS))
@@ -30,7 +40,11 @@ export function writeStormHome(home, tuned) {
   symlinkSync(stormJars('storm-client'), join(home, 'lib-worker'));
 
   const files = {
-    'conf/storm.yaml': JSON.stringify({ ...stormConfig(home), ...(tuned && QUICK_WORKERS) }, null, 2),
+    'conf/storm.yaml': JSON.stringify(
+      { ...stormConfig(home), ...(tuned && { ...QUICK_WORKERS, ...ADVERSE_DEFAULTS }) },
+      null,
+      2,
+    ),
     'conf/secure.yaml': JSON.stringify({ ...stormConfig(home), ...secureNimbusConfig(home) }, null, 2),
     'conf/jaas.conf':
       'StormServer { org.apache.storm.shade.org.apache.zookeeper.server.auth.DigestLoginModule required; };',

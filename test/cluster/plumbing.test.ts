@@ -1,5 +1,6 @@
 import { buildSync } from 'esbuild';
 import { afterEach, expect, test, vi } from 'vitest';
+import { reliableConfig } from '../../server/src/cluster/deployment.js';
 import { buildArchive } from '../../server/src/storm/archive.js';
 import { Nimbus } from '../../server/src/storm/nimbus.js';
 import {
@@ -44,7 +45,7 @@ async function submit(topology = ECHO) {
   const entryPoints = [`${import.meta.dirname}/fixtures/echo-task.ts`];
   const [task] = buildSync({ entryPoints, bundle: true, platform: 'node', write: false }).outputFiles;
   const archive = await buildArchive(new Map([['task.cjs', task.contents]]));
-  await nimbus.submit(NAME, archive, { 'topology.workers': 2, greeting: GREETING }, topology);
+  await nimbus.submit(NAME, archive, { ...reliableConfig(2), greeting: GREETING }, topology);
 }
 
 async function remove() {

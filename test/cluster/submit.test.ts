@@ -9,7 +9,7 @@ import { busyDaemon } from '../support/busy-daemon.js';
 import { klaim } from '../support/command.js';
 import { essence } from '../support/run.js';
 import { daemonLogs, NIMBUS, POSTGRES, taskPids, workerLogs } from './cluster.js';
-import { eventually, isAlive, newName, project, sql } from './support.js';
+import { eventually, isAlive, newName, pooledAt, project, sql } from './support.js';
 
 test.for([
   ['core/service-run.klaim', '--no-chain'],
@@ -63,8 +63,12 @@ test('without chaining, values cross two workers unchanged, through a call, an u
   expect(workerLogs()).toContain('said');
 });
 
-test('a run ends although ticks keep a daemon busy', async () => {
-  expect(await project({ 'a.klaim': busyDaemon() }).submit()).toMatchObject({ status: 0, stdout: 'end\n' });
+test('a run ends although ticks keep a daemon busy, also through PgBouncer and with one Nimbus of two down', async () => {
+  const options = ['--db', await pooledAt(6433), '--nimbus', `127.0.0.1:1,${NIMBUS}`];
+  expect(await project({ 'a.klaim': busyDaemon() }).submit(options)).toMatchObject({
+    status: 0,
+    stdout: 'end\n',
+  });
 });
 
 test('a step that outlasts the message timeout and the heartbeat limit is called once, and its worker lives', async () => {

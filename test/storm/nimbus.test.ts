@@ -1,81 +1,63 @@
-import { once } from 'node:events';
-import { createServer } from 'node:net';
-import { TBinaryProtocol, TFramedTransport, Thrift } from 'thrift';
+import { Thrift } from 'thrift';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { UsageError } from '../../server/src/model/errors.js';
 import { Nimbus } from '../../server/src/storm/nimbus.js';
-import { i32, list, map, readStruct, string, struct } from '../../server/src/storm/thrift-data.js';
+import { i32, list, map, string, struct } from '../../server/src/storm/thrift-data.js';
+import { closedPort, exception, fakeNimbus, leaderAt, listen, supervisors } from './fake-nimbus.js';
 
 const { STRING, STRUCT, LIST } = Thrift.Type;
 const NO_TOPOLOGY = { spouts: {}, bolts: {} };
-const exception = (field, text) => () => ({ [field]: struct({ 1: string(text) }) });
-const leaderAt = (port) => () => ({ 0: struct({ 1: string('127.0.0.1'), 2: i32(port) }) });
-
-function supervisors(...slots) {
-  const summaries = slots.map(([total, used]) => struct({ 3: i32(total), 4: i32(used) }));
-  return () => ({ 0: struct({ 1: list(STRUCT, summaries) }) });
-}
-
-async function listen(serve) {
-  const sockets = new Set();
-  const server = createServer((socket) => {
-    sockets.add(socket);
-    serve(socket.on('error', () => {}).on('close', () => sockets.delete(socket)));
-  }).listen(0, '127.0.0.1');
-  onTestFinished(() => void server.close());
-  await once(server, 'listening');
-  const { port } = server.address();
-  return { server, sockets, port, nimbus: new Nimbus(`127.0.0.1:${port}`) };
-}
-
-/** A method gives the fields of its reply. What it throws is answered as an internal error. */
-async function fakeNimbus(methods) {
-  const calls = [];
-  const fake = await listen((socket) => {
-    const answer = (frame) => {
-      const request = new TBinaryProtocol(frame);
-      const { fname } = request.readMessageBegin();
-      calls.push([fname, readStruct(request)]);
-      let type = Thrift.MessageType.REPLY;
-      let fields;
-      try {
-        fields = { getLeader: leaderAt(fake.port), ...methods }[fname]?.() ?? {};
-      } catch (error) {
-        [type, fields] = [Thrift.MessageType.EXCEPTION, { 1: string(error.message) }];
-      }
-      const reply = new TBinaryProtocol(new TFramedTransport(undefined, (bytes) => socket.write(bytes)));
-      reply.writeMessageBegin(fname, type, 0);
-      struct(fields).write(reply);
-      reply.flush();
-    };
-    socket.on('data', TFramedTransport.receiver(answer, 0));
-  });
-  return { ...fake, calls };
-}
-
-async function closedPort() {
-  const { server, port } = await listen(() => {});
-  await once(server.close(), 'close');
-  return port;
-}
 
 test.each([
   ['storm.example', 'storm.example:6627'],
   ['localhost:7000', 'localhost:7000'],
   ['[::1]', '[::1]:6627'],
+  ['a, b:7000', 'a:6627,b:7000'],
 ])('%s is the address %s', (given, address) => {
   expect(new Nimbus(given).address).toBe(address);
 });
 
-test.each(['', ':1', 'a:', 'a:0', 'a:65536', 'a:b', 'thrift://a', 'a b'])("'%s' is no address", (given) => {
-  expect(() => new Nimbus(given)).toThrow(UsageError);
-});
+test.each(['', ':1', 'a:', 'a:0', 'a:65536', 'a:b', 'thrift://a', 'a b', 'a,'])(
+  "'%s' is no address",
+  (given) => {
+    expect(() => new Nimbus(given)).toThrow(UsageError);
+  },
+);
 
 test('the slots of all supervisors are counted by the leader, and no connection stays open', async () => {
   const leader = await fakeNimbus({ getClusterInfo: supervisors([4, 1], [2, 2]) });
   const seed = await fakeNimbus({ getLeader: leaderAt(leader.port) });
   expect(await seed.nimbus.slots()).toEqual({ total: 6, free: 3 });
   await vi.waitFor(() => expect(seed.sockets.size + leader.sockets.size).toBe(0), 60_000);
+});
+
+test('the slots of a blacklisted supervisor are not free', async () => {
+  const { nimbus } = await fakeNimbus({ getClusterInfo: supervisors([4, 1, true], [2, 1]) });
+  expect(await nimbus.slots()).toEqual({ total: 6, free: 1 });
+});
+
+test('of several, any one that answers will do, and none is waited for', async () => {
+  const leader = await fakeNimbus({ getClusterInfo: supervisors([2, 0]) });
+  const standby = await fakeNimbus({ getLeader: leaderAt(leader.port) });
+  const silent = await listen((socket) => socket.resume());
+  const ports = [await closedPort(), silent.port, standby.port];
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  expect(await new Nimbus(ports.map((port) => `127.0.0.1:${port}`).join()).slots()).toEqual({
+    total: 2,
+    free: 2,
+  });
+});
+
+test('if none of several answers, each has its reason', async () => {
+  const [closed, leaderless] = [
+    `127.0.0.1:${await closedPort()}`,
+    (await fakeNimbus({ getLeader: () => ({}) })).nimbus.address,
+  ];
+  await expect(new Nimbus(`${closed},${leaderless}`).slots()).rejects.toMatchObject({
+    kind: 'unreachable',
+    message: `Cannot reach Nimbus at ${closed}: nothing listens there. Nimbus at ${leaderless} is not ready: it has no leader yet.`,
+  });
 });
 
 test('a leader whose own address leads nowhere is reached at the given one', async () => {

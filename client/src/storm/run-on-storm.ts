@@ -9,7 +9,10 @@ import { requireTrust } from '../trust.js';
 import { CommandTerminal } from './command-terminal.js';
 
 const QUESTIONS = {
-  nimbus: { title: 'Nimbus of the Storm cluster', placeHolder: 'HOST or HOST:PORT' },
+  nimbus: {
+    title: 'Nimbus of the Storm cluster',
+    placeHolder: 'HOST or HOST:PORT, or several with commas between',
+  },
   database: {
     title: 'PostgreSQL database for the run',
     placeHolder: 'postgres://user@host/database',

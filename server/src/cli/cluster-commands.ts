@@ -53,12 +53,17 @@ export function submitCommand(path: string, options: SubmitOptions, results: Res
       await printer.print(lines);
       if (results.failure) client.interrupt();
     };
-    const parting = await client.follow(
-      json || client.isOver ? 0 : (client.state.linesShown ?? 0),
-      print,
-      () => say('All tasks are running.'),
-    );
-    printer.finish();
+    const parting = await client
+      .follow(json || client.isOver ? 0 : (client.state.linesShown ?? 0), print, () =>
+        say('All tasks are running.'),
+      )
+      .finally(() => {
+        printer.finish();
+        if (!client.removalFailure) return;
+        tell(
+          `${client.removalFailure.message}\nSo the topology ${address.name} may still hold its slots. To remove it: ${killLine(address.name, nimbus)}`,
+        );
+      });
     if (parting.kind !== 'stopped' && parting.kind !== 'refused')
       return leave(parting, address.name, nimbus, sources.length > 0);
 
@@ -69,19 +74,23 @@ export function submitCommand(path: string, options: SubmitOptions, results: Res
   });
 }
 
-function leave({ kind }: Parting, name: string, { address }: Nimbus, hasInput: boolean): number {
+function leave({ kind }: Parting, name: string, nimbus: Nimbus, hasInput: boolean): number {
   if (kind === 'withdrawn') {
     tell(
-      'Interrupted before all tasks had started, so the topology is removed. The same command submits it again.',
+      'Interrupted before all tasks had started, so the run is withdrawn. The same command submits it again.',
     );
     return EXIT.interrupted;
   }
   const waiting = kind === 'interrupted' && hasInput ? ', and waits for any input that it has not got' : '';
   const again = kind === 'detached' ? 'The same command without --detach' : 'The same command';
   tell(
-    `${name} goes on running on Storm${waiting}.\n${again} attaches to it. To stop it: klaim kill ${name} --nimbus ${address}`,
+    `${name} goes on running on Storm${waiting}.\n${again} attaches to it. To stop it: ${killLine(name, nimbus)}`,
   );
   return kind === 'detached' ? EXIT.done : EXIT.interrupted;
+}
+
+function killLine(name: string, { address }: Nimbus): string {
+  return `klaim kill ${name} --nimbus ${address}`;
 }
 
 export async function killCommand(name: string, { nimbus, db, drop }: KillOptions): Promise<number> {

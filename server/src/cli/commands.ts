@@ -32,6 +32,8 @@ Examples:
   klaim verify examples/philosophers-deadlock.klaim --schedule stuck.json
   klaim run examples/philosophers-deadlock.klaim --schedule stuck.json --trace`;
 
+const NIMBUS_HELP = "the cluster's Nimbus, or all of them with commas between";
+
 const SUBMIT_NOTES = `
 The same command attaches to a run that is going, resumes one that was stopped, and shows the
 result of one that has finished. A password in --db stays on this machine; the workers find
@@ -97,7 +99,7 @@ export function defineCommands(perform: Performer): Command {
   withLaunchOptions(
     klaim.command('submit').description('run a program on Apache Storm, with its spaces in PostgreSQL'),
   )
-    .requiredOption('--nimbus <host[:port]>', "the cluster's Nimbus")
+    .requiredOption('--nimbus <host[:port]>', NIMBUS_HELP)
     .requiredOption('--db <url>', 'postgres://…, as this machine and the workers both reach it')
     .option('--workers <n>', 'worker slots to use', wholeNumber(1), 1)
     .addOption(parallelismOption('as many as workers'))
@@ -114,7 +116,7 @@ export function defineCommands(perform: Performer): Command {
     .command('kill')
     .description('stop a submitted run')
     .argument('<name>')
-    .option('--nimbus <host[:port]>', "the cluster's Nimbus")
+    .option('--nimbus <host[:port]>', NIMBUS_HELP)
     .option('--drop', 'also delete what the run has stored')
     .option('--db <url>', 'for --drop: where it is stored')
     .action((name: string, options: KillOptions) =>

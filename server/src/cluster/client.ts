@@ -43,14 +43,13 @@ export interface Submission {
   readonly detach: boolean;
 }
 
-/** How following a run ended. After `stopped` and `refused` the topology is gone. */
+/** How following a run ended. Only `detached` and `interrupted` are meant to leave the topology. */
 export type Parting =
   | { readonly kind: 'stopped' | 'detached' | 'interrupted' | 'withdrawn' }
   | { readonly kind: 'refused'; readonly error: InputError };
 
 const POLL_MS = 30;
 const NIMBUS_POLL_MS = 1000;
-const STARTUP_MS = 45_000;
 /** The client is no task, but its transactions need a number too. */
 const CLIENT_TASK = 0;
 
@@ -59,6 +58,8 @@ export class Client {
   private readonly wakeup = new Wakeup();
   private isInterrupted = false;
   readonly feeder: Feeder;
+  /** Why the topology is still there, although it should have been removed. */
+  removalFailure: NimbusError | undefined;
 
   private constructor(
     private readonly submission: Submission,
@@ -66,6 +67,7 @@ export class Client {
     /** As it was found. */
     readonly state: State,
     private deployment: Deployment | undefined,
+    private readonly launchSeconds: number,
     cursors: readonly InputCursor[],
   ) {
     this.feeder = new Feeder(run, submission.sources, cursors, state, this.wakeup);
@@ -93,10 +95,11 @@ export class Client {
     // Tasks that Storm is restarting hold no lock.
     if (deployment && state.format !== FORMAT_VERSION) throw heldInOlderFormat(connection);
     if (!deployment && !isOver) await requireSlots(nimbus, submission.workers);
+    const launchSeconds = isOver ? 0 : await nimbus.launchSeconds();
     await ensureSchema(connection);
     await migrate(connection);
     const run = await SharedRun.join(connection, program, delivery, CLIENT_TASK);
-    return new Client(submission, run, await readState(connection), deployment, cursors);
+    return new Client(submission, run, await readState(connection), deployment, launchSeconds, cursors);
   }
 
   get isOver(): boolean {
@@ -119,6 +122,7 @@ export class Client {
     onStarted: () => void,
   ): Promise<Parting> {
     if (!this.isOver) {
+      if (!this.isAttaching && this.isInterrupted) return { kind: 'withdrawn' };
       if (!this.isAttaching) await this.submit();
       if (!(await this.awaitTasks())) return { kind: 'withdrawn' };
       onStarted();
@@ -188,9 +192,14 @@ export class Client {
   private async awaitTasks(): Promise<boolean> {
     const { nimbus, address } = this.submission;
     const { connection } = this.run;
+    const { launchSeconds } = this;
     const { submission, tasks } = this.deployment as Deployment;
     try {
-      for (const deadline = performance.now() + STARTUP_MS; ; await this.wakeup.sleep(4 * POLL_MS)) {
+      for (
+        const deadline = performance.now() + 1000 * launchSeconds;
+        ;
+        await this.wakeup.sleep(4 * POLL_MS)
+      ) {
         const { count } = await patiently(() =>
           connection.one<{ count: number }>(
             'SELECT count(*) FROM klaim_tasks WHERE submission = $1',
@@ -199,11 +208,13 @@ export class Client {
         );
         if (count >= tasks || hasStopped(await patiently(() => readState(connection)))) return true;
         if (this.isInterrupted) break;
-        const trouble = startupTrouble((await nimbus.topology(address.name))?.errors ?? []);
+        // Workers go on starting while Nimbus restarts, or another takes the lead.
+        const topology = await nimbus.topology(address.name).catch(unlessUnreachable);
+        const trouble = topology && startupTrouble(topology.errors);
         if (trouble) throw new UsageError(trouble);
         if (performance.now() > deadline)
           throw new UsageError(
-            `Only ${count} of ${tasks} tasks have started in ${STARTUP_MS / 1000} s. The workers' logs may say why.`,
+            `Only ${count} of ${tasks} tasks have started in the ${launchSeconds} s that the cluster allows. The workers' logs may say why.`,
           );
       }
     } catch (error) {
@@ -230,8 +241,10 @@ export class Client {
   private async remove(): Promise<void> {
     const { connection } = this.run;
     this.deployment = undefined;
-    // A topology whose run has stopped also removes itself, once Nimbus is back.
-    await this.submission.nimbus.kill(this.submission.address.name).catch(unlessUnreachable);
+    await this.submission.nimbus.kill(this.submission.address.name).catch((error: unknown) => {
+      if (!(error instanceof NimbusError)) throw error;
+      this.removalFailure = error;
+    });
     await patiently(() =>
       connection.query('SELECT pg_advisory_xact_lock($1, $2)', connection.lockSpace, LOCKS.gate),
     );

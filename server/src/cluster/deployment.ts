@@ -65,7 +65,7 @@ export async function deploy(
     [RUN_KEY]: deployment.runId,
     [SUBMISSION_KEY]: deployment.submission,
     [TASKS_KEY]: deployment.tasks,
-    'topology.workers': workers,
+    ...reliableConfig(workers),
     // A timeout only costs a replay, which finds its steps taken or joins its call. So it can be short.
     'topology.message.timeout.secs': 10,
     // A step or a module may compute for as long as it likes, and cannot answer a heartbeat meanwhile.
@@ -78,6 +78,21 @@ export async function deploy(
   };
   await nimbus.submit(job.address.name, archive, config, topology);
   return deployment;
+}
+
+/** What a run depends on. The cluster's own config would fill in whatever is left out. */
+export function reliableConfig(workers: number): Record<string, unknown> {
+  return {
+    'topology.workers': workers,
+    // Without ackers a root is closed as it is emitted, and without timeouts a lost one is never replayed.
+    'topology.acker.executors': workers,
+    'topology.enable.message.timeouts': true,
+    // Just the tasks that are asked for, spouts that hold themselves back, and no tuples but the run's.
+    'topology.max.task.parallelism': null,
+    'topology.tasks': null,
+    'topology.max.spout.pending': null,
+    'topology.tick.tuple.freq.secs': null,
+  };
 }
 
 /** What a topology's errors say about why its tasks do not start. */

@@ -82,6 +82,8 @@ export class NimbusConnection {
   }
 
   close(): void {
+    // Otherwise a call that is still open would take this for the other side's doing.
+    this.breakWith(this.unreachable('the call was given up'));
     this.socket.destroy();
   }
 

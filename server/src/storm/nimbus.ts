@@ -25,6 +25,7 @@ const SUBMIT_SECONDS = 30;
 const EXCEPTIONS = {
   getLeader: ['denied'],
   getClusterInfo: ['denied'],
+  getNimbusConf: ['denied'],
   getTopologyInfoByName: ['not-alive', 'denied'],
   getTopologyConf: ['not-alive', 'denied'],
   beginFileUpload: ['denied'],
@@ -39,22 +40,35 @@ const NOT_ALIVE = Symbol('not alive');
 type Method = keyof typeof EXCEPTIONS;
 type Call = (method: Method, parameters?: Fields, seconds?: number) => Promise<unknown>;
 
-/** Storm's master. No connection outlives a call, so Nimbus may restart between two. */
+/** Storm's master. No connection outlives a call, so Nimbus may restart, or another take the lead, between two. */
 export class Nimbus {
   readonly address: string;
-  private readonly seed: Endpoint;
+  private readonly seeds: readonly Endpoint[];
 
-  /** @param address HOST[:PORT] */
-  constructor(address: string) {
-    this.seed = parseAddress(address);
-    this.address = addressOf(this.seed);
+  /** @param addresses HOST[:PORT], or several with commas between them */
+  constructor(addresses: string) {
+    this.seeds = addresses.split(',').map((address) => parseAddress(address.trim()));
+    this.address = this.seeds.map(addressOf).join();
   }
 
   async slots(): Promise<{ total: number; free: number }> {
     const cluster = (await this.withLeader((call) => call('getClusterInfo'))) as Struct;
-    const sum = (field: number): number =>
-      (cluster[1] as Struct[]).reduce((slots, supervisor) => slots + Number(supervisor[field]), 0);
-    return { total: sum(3), free: sum(3) - sum(4) };
+    const slots = { total: 0, free: 0 };
+    for (const { 3: total, 4: used, 12: isBlacklisted } of cluster[1] as Struct[]) {
+      slots.total += Number(total);
+      if (!isBlacklisted) slots.free += Number(total) - Number(used);
+    }
+    return slots;
+  }
+
+  /** How long this cluster gives a worker to start. */
+  async launchSeconds(): Promise<number> {
+    const json = await this.withLeader((call) => call('getNimbusConf'));
+    const config = JSON.parse(String(json)) as Record<string, unknown>;
+    return Math.max(
+      Number(config['nimbus.task.launch.secs']),
+      Number(config['supervisor.worker.start.timeout.secs']),
+    );
   }
 
   async topology(name: string): Promise<TopologyState | undefined> {
@@ -107,13 +121,18 @@ export class Nimbus {
       const connection = new NimbusConnection(endpoint);
       connections.push(connection);
       return async (method, parameters = {}, seconds = CALL_SECONDS) =>
-        this.resultOf(method, await connection.call(method, parameters, seconds));
+        resultOf(endpoint, method, await connection.call(method, parameters, seconds));
     };
     try {
-      const callSeed = open(this.seed);
-      const summary = (await callSeed('getLeader')) as Struct;
+      // All at once, so that a machine that is down costs no timeout.
+      const [seed, callSeed, summary] = await Promise.any(
+        this.seeds.map(async (endpoint) => {
+          const call = open(endpoint);
+          return [endpoint, call, (await call('getLeader')) as Struct] as const;
+        }),
+      ).catch((failure: AggregateError) => Promise.reject(allOf(failure.errors as NimbusError[])));
       const leader = { host: String(summary[1]), port: Number(summary[2]) };
-      if (addressOf(leader) === this.address) return await work(callSeed);
+      if (addressOf(leader) === addressOf(seed)) return await work(callSeed);
       // Behind a tunnel or in a container, the leader is the seed itself, under a name that means nothing here.
       const callLeader = open(leader);
       const call = await callLeader('getLeader', {}, LEADER_SECONDS).then(
@@ -125,26 +144,32 @@ export class Nimbus {
       for (const connection of connections) connection.close();
     }
   }
+}
 
-  private resultOf(method: Method, reply: Struct): unknown {
-    const thrown = EXCEPTIONS[method].findIndex((_, index) => reply[index + 1] !== undefined);
-    const exception = EXCEPTIONS[method][thrown];
-    // Just after a restart, getLeader answers with no result at all.
-    if (exception === undefined && reply[0] === undefined && method.startsWith('get'))
-      throw new NimbusError('unreachable', `Nimbus at ${this.address} is not ready: it has no leader yet.`);
-    if (exception === undefined) return reply[0];
-    const detail = String((reply[thrown + 1] as Struct)[1]).replace(/\.?\s*$/, '.');
-    switch (exception) {
-      case 'not-alive':
-        return NOT_ALIVE;
-      case 'denied':
-        throw new NimbusError('authentication', `Nimbus at ${this.address} denies access: ${detail}`);
-      case 'already-alive':
-        throw new NimbusError('name-taken', `The name is in use on Nimbus at ${this.address}: ${detail}`);
-      case 'invalid':
-        throw new NimbusError('invalid', `Nimbus at ${this.address} refuses the topology: ${detail}`);
-    }
+function resultOf(endpoint: Endpoint, method: Method, reply: Struct): unknown {
+  const address = addressOf(endpoint);
+  const thrown = EXCEPTIONS[method].findIndex((_, index) => reply[index + 1] !== undefined);
+  const exception = EXCEPTIONS[method][thrown];
+  // Just after a restart, getLeader answers with no result at all.
+  if (exception === undefined && reply[0] === undefined && method.startsWith('get'))
+    throw new NimbusError('unreachable', `Nimbus at ${address} is not ready: it has no leader yet.`);
+  if (exception === undefined) return reply[0];
+  const detail = String((reply[thrown + 1] as Struct)[1]).replace(/\.?\s*$/, '.');
+  switch (exception) {
+    case 'not-alive':
+      return NOT_ALIVE;
+    case 'denied':
+      throw new NimbusError('authentication', `Nimbus at ${address} denies access: ${detail}`);
+    case 'already-alive':
+      throw new NimbusError('name-taken', `The name is in use on Nimbus at ${address}: ${detail}`);
+    case 'invalid':
+      throw new NimbusError('invalid', `Nimbus at ${address} refuses the topology: ${detail}`);
   }
+}
+
+function allOf(errors: readonly NimbusError[]): NimbusError {
+  const { kind = 'unreachable' } = errors.find((error) => error.kind !== 'unreachable') ?? {};
+  return new NimbusError(kind, errors.map(({ message }) => message).join(' '));
 }
 
 function parseAddress(address: string): Endpoint {

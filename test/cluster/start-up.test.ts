@@ -1,0 +1,75 @@
+// The client on a real database, with a Nimbus that misbehaves on cue and starts no worker.
+import { expect, onTestFinished, test } from 'vitest';
+import { string } from '../../server/src/storm/thrift-data.js';
+import { alive, exception, fakeNimbus, supervisors } from '../storm/fake-nimbus.js';
+import { start } from '../support/command.js';
+import { scratch } from '../support/files.js';
+import { POSTGRES } from './cluster.js';
+import { eventually, newName, sql } from './support.js';
+
+const down = () => {
+  throw new Error('No leader');
+};
+
+/** Its `methods` can be changed while it runs. */
+async function cluster(launchSeconds = 120) {
+  const config = { 'nimbus.task.launch.secs': launchSeconds, 'supervisor.worker.start.timeout.secs': 1 };
+  const methods = {
+    getClusterInfo: supervisors([2, 0]),
+    getNimbusConf: () => ({ 0: string(JSON.stringify(config)) }),
+    getTopologyInfoByName: exception(1, 'not alive'),
+    submitTopology: () => void (methods.getTopologyInfoByName = alive),
+  };
+  const { nimbus, calls } = await fakeNimbus(methods);
+  const [name, cwd] = [newName(), scratch({ 'a.klaim': 'nil' })];
+  const args = ['submit', 'a.klaim', '--db', POSTGRES, '--name', name, '--nimbus', nimbus.address];
+  const count = (method) => calls.filter(([called]) => called === method).length;
+  return {
+    methods,
+    count,
+    removal: `klaim kill ${name} --nimbus ${nimbus.address}`,
+    submitted: () => eventually(() => count('submitTopology') > 0),
+    finishRun: () =>
+      sql(`DELETE FROM ${name}.klaim_roots; INSERT INTO ${name}.klaim_run VALUES ('isFinished', 'true')`),
+    submit: () => {
+      const running = start(args, { cwd });
+      onTestFinished(() => void running.child.kill('SIGKILL'));
+      return running;
+    },
+  };
+}
+
+test('tasks get as long to start as the cluster gives its workers', async () => {
+  const { submit, count } = await cluster(2);
+  expect(await submit().ended).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('Only 0 of 2 tasks have started in the 2 s that the cluster allows.'),
+  });
+  expect(count('killTopologyWithOpts')).toBe(1);
+});
+
+test('a change of leader while the tasks start is waited out', async () => {
+  const { submit, submitted, methods, count, finishRun } = await cluster();
+  const { child, ended } = submit();
+  await submitted();
+  methods.getLeader = down;
+  const asked = count('getLeader');
+  await eventually(() => count('getLeader') > asked + 3 || child.exitCode !== null);
+  delete methods.getLeader;
+  await finishRun();
+  expect(await ended).toMatchObject({ status: 0, stderr: '' });
+});
+
+test('a topology that cannot be removed at the end is pointed out, with the command for it', async () => {
+  const { submit, submitted, methods, finishRun, removal } = await cluster();
+  methods.killTopologyWithOpts = down;
+  const { ended } = submit();
+  await submitted();
+  await finishRun();
+  expect(await ended).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(
+      new RegExp(`^Cannot reach Nimbus.*\\n.*may still hold its slots.*${removal}\\n$`),
+    ),
+  });
+});
