@@ -16,6 +16,15 @@ export function startKlaim(klaimScript: string, args: readonly string[], cwd: st
   }) as KlaimProcess;
 }
 
+/**
+ * Does what Ctrl+C does in a shell: the command winds up, and a second one ends it at once.
+ * It is asked by closing its channel, since on Windows a signal runs no handler.
+ */
+export function interrupt(child: KlaimProcess): void {
+  if (child.connected) child.disconnect();
+  else child.kill('SIGKILL');
+}
+
 export function optionsFor({ set = {}, input = [] }: Pick<LaunchFields, 'set' | 'input'>): string[] {
   return [
     ...Object.entries(set).map(([name, value]) => `--set=${name}=${String(value)}`),

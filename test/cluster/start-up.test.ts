@@ -1,11 +1,19 @@
 // The client on a real database, with a Nimbus that misbehaves on cue and starts no worker.
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { startKlaim } from '../../client/src/klaim-process.js';
+import { CommandTerminal } from '../../client/src/storm/command-terminal.js';
 import { string } from '../../server/src/storm/thrift-data.js';
 import { alive, exception, fakeNimbus, supervisors } from '../storm/fake-nimbus.js';
-import { start } from '../support/command.js';
+import { BIN, start } from '../support/command.js';
 import { scratch } from '../support/files.js';
 import { POSTGRES } from './cluster.js';
 import { eventually, newName, sql } from './support.js';
+
+vi.mock('vscode', () => ({
+  EventEmitter: class {
+    event = (listener) => (this.fire = listener);
+  },
+}));
 
 const down = () => {
   throw new Error('No leader');
@@ -36,6 +44,7 @@ async function cluster(launchSeconds = 120) {
       onTestFinished(() => void running.child.kill('SIGKILL'));
       return running;
     },
+    startInEditor: () => startKlaim(BIN, args, cwd),
   };
 }
 
@@ -73,3 +82,25 @@ test('a topology that cannot be removed at the end is pointed out, with the comm
     ),
   });
 });
+
+test.for(['at once', 'while the tasks start'])(
+  "Ctrl+C in the editor's terminal, %s, leaves no topology behind, even where a signal runs no handler",
+  async (when) => {
+    const { startInEditor, submitted, count } = await cluster();
+    const terminal = new CommandTerminal(() => {
+      const child = startInEditor();
+      // As on Windows.
+      child.kill = child.kill.bind(child, 'SIGKILL');
+      onTestFinished(() => void child.kill());
+      return child;
+    }, 'Running.');
+    let shown = '';
+    terminal.onDidWrite((text) => (shown += text));
+    terminal.open();
+    if (when !== 'at once') await submitted();
+    terminal.handleInput('\x03');
+    await eventually(() => shown.includes('[ended'));
+    expect(shown).toMatch(/the run is withdrawn.*\[ended with status 130]/s);
+    expect(count('killTopologyWithOpts')).toBe(count('submitTopology'));
+  },
+);

@@ -1,5 +1,7 @@
+import { once } from 'node:events';
+import { finished } from 'node:stream/promises';
 import { EventEmitter, type Pseudoterminal } from 'vscode';
-import type { KlaimProcess } from '../klaim-process.js';
+import { interrupt, type KlaimProcess } from '../klaim-process.js';
 
 const CTRL_C = '\x03';
 
@@ -19,8 +21,11 @@ export class CommandTerminal implements Pseudoterminal {
     write(`${this.heading}\n`);
     const child = this.start();
     for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', write);
-    child.on('error', ({ message }) => write(`${message}\n`));
-    child.on('close', (status) => write(`\n[ended${status === null ? '' : ` with status ${status}`}]\n`));
+    // A child whose channel its parent has closed never emits 'close'.
+    Promise.all([once(child, 'exit'), finished(child.stdout), finished(child.stderr)]).then(
+      () => write(`\n[ended${child.exitCode === null ? '' : ` with status ${child.exitCode}`}]\n`),
+      ({ message }: Error) => write(`${message}\n`),
+    );
     this.child = child;
   }
 
@@ -30,6 +35,6 @@ export class CommandTerminal implements Pseudoterminal {
 
   /** As in a shell, this leaves a run going on the cluster. */
   close(): void {
-    this.child?.kill('SIGINT');
+    if (this.child) interrupt(this.child);
   }
 }
