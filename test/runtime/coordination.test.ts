@@ -166,7 +166,7 @@ describe('phases', () => {
   );
 
   test.for([
-    ['an update', { feed: 'update("job", !n from 0 to n + 1)@jobs' }],
+    ['an update', { feed: 'update("job", !n from 0 to n + 1)@jobs '.repeat(2) }],
     ['a tuple that it only reads', { take: 'read' }],
     [
       'the timeouts of another daemon',
