@@ -6,7 +6,8 @@ export function busyDaemon({
   feed = 'out("job", 1)@jobs',
   take = 'in',
   beat = (body) => `on every(5ms) { ${body} }`,
-  begin = 'if readp("job", _)@jobs within 1h { eval(Follow())@self }',
+  // After a pause, so that on a cluster the job comes from the database.
+  begin = 'if readp("job", _)@jobs within 1h { if inp("never")@self within 50ms { } eval(Follow())@self }',
 } = {}) {
   return `newloc(jobs)
     daemon proc Follow() {
