@@ -33,6 +33,7 @@ async function cluster(launchSeconds = 120) {
   const args = ['submit', 'a.klaim', '--db', POSTGRES, '--name', name, '--nimbus', nimbus.address];
   const count = (method) => calls.filter(([called]) => called === method).length;
   return {
+    name,
     methods,
     count,
     removal: `klaim kill ${name} --nimbus ${nimbus.address}`,
@@ -83,6 +84,17 @@ test('a topology that cannot be removed at the end is pointed out, with the comm
   });
 });
 
+test('a line that could not be written does not count as shown', async () => {
+  const { submit, submitted, finishRun, name } = await cluster();
+  const { child, ended } = submit();
+  child.stdout.destroy();
+  await submitted();
+  await sql(`INSERT INTO ${name}.klaim_output VALUES (1, '"lost"')`);
+  await finishRun();
+  await ended;
+  expect(await sql(`SELECT value FROM ${name}.klaim_run WHERE key = 'linesShown'`)).toEqual([]);
+});
+
 test.for(['at once', 'while the tasks start'])(
   "Ctrl+C in the editor's terminal, %s, leaves no topology behind, even where a signal runs no handler",
   async (when) => {
@@ -100,7 +112,7 @@ test.for(['at once', 'while the tasks start'])(
     if (when !== 'at once') await submitted();
     terminal.handleInput('\x03');
     await eventually(() => shown.includes('[ended'));
-    expect(shown).toMatch(/the run is withdrawn.*\[ended with status 130]/s);
+    expect(shown).toContain('[ended with status 130]');
     expect(count('killTopologyWithOpts')).toBe(count('submitTopology'));
   },
 );

@@ -49,9 +49,10 @@ export function submitCommand(path: string, options: SubmitOptions, results: Res
     if (!client.isOver)
       say(`${client.isAttaching ? 'Attaching to' : 'Submitting'} ${address.name} on ${nimbus.address}…`);
     const printer = new Printer(results, json, new InputProgress(client.feeder.input));
-    const print = async (lines: string[]): Promise<void> => {
+    const print = async (lines: string[]): Promise<boolean> => {
       await printer.print(lines);
       if (results.failure) client.interrupt();
+      return !results.failure && !json;
     };
     const parting = await client
       .follow(json || client.isOver ? 0 : (client.state.linesShown ?? 0), print, () =>

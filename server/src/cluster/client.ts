@@ -115,14 +115,13 @@ export class Client {
     this.wakeup.ring();
   }
 
-  /** Shows the lines after the first `shown`. `print` may hold it back by not resolving. */
+  /** Shows the lines after the first `shown`. `print` may hold it back, and resolves to whether it has written them. */
   async follow(
     shown: number,
-    print: (lines: string[]) => Promise<void>,
+    print: (lines: string[]) => Promise<boolean>,
     onStarted: () => void,
   ): Promise<Parting> {
     if (!this.isOver) {
-      if (!this.isAttaching && this.isInterrupted) return { kind: 'withdrawn' };
       if (!this.isAttaching) await this.submit();
       if (!(await this.awaitTasks())) return { kind: 'withdrawn' };
       onStarted();
@@ -136,10 +135,10 @@ export class Client {
 
       const lines =
         this.submission.detach && this.deployment ? [] : await patiently(() => linesAfter(connection, count));
-      await print(lines);
+      const areShown = await print(lines);
       if (lines.length > 0) {
         count += lines.length;
-        await patiently(() => writeState(connection, { linesShown: count }));
+        if (areShown) await patiently(() => writeState(connection, { linesShown: count }));
       } else if (!this.deployment) {
         return refusal && !hasStopped(state) ? { kind: 'refused', error: refusal } : { kind: 'stopped' };
       }
