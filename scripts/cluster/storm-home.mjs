@@ -72,6 +72,8 @@ function stormConfig(home) {
     'nimbus.thrift.port': PORTS.nimbus,
     'supervisor.slots.ports': [6700, 6701],
     'nimbus.monitor.freq.secs': 1,
+    // Tests restart the one supervisor, which would get it blacklisted.
+    'blacklist.scheduler.tolerance.count': 1_000_000,
     'supervisor.monitor.frequency.secs': 1,
     'supervisor.heartbeat.frequency.secs': 1,
     'supervisor.worker.shutdown.sleep.secs': 1,

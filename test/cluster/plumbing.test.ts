@@ -52,7 +52,7 @@ async function remove() {
   await nimbus.kill(NAME);
   await eventually(async () => {
     expect(await nimbus.topology(NAME)).toBeUndefined();
-    expect(await nimbus.slots()).toEqual({ total: 2, free: 2 });
+    expect(await nimbus.slots()).toMatchObject({ total: 2, free: 2 });
     expect(workerPids()).toEqual([]);
   });
 }
@@ -60,7 +60,7 @@ async function remove() {
 afterEach(remove);
 
 test('a topology of Node tasks carries awkward values between two workers, outlives Nimbus, and is killed', async () => {
-  await eventually(async () => expect(await nimbus.slots()).toEqual({ total: 2, free: 2 }));
+  await eventually(async () => expect(await nimbus.slots()).toMatchObject({ total: 2, free: 2 }));
   await submit();
   await expect(submit()).rejects.toMatchObject({ kind: 'name-taken' });
 
@@ -73,7 +73,7 @@ test('a topology of Node tasks carries awkward values between two workers, outli
   expect(workerPids()).toHaveLength(2);
   const tasks = taskPids();
   expect(tasks).toHaveLength(5);
-  expect(await nimbus.slots()).toEqual({ total: 2, free: 0 });
+  expect(await nimbus.slots()).toMatchObject({ total: 2, free: 0 });
 
   await restartNimbus();
   const state = await nimbus.topology(NAME);

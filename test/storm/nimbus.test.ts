@@ -27,13 +27,13 @@ test.each(['', ':1', 'a:', 'a:0', 'a:65536', 'a:b', 'thrift://a', 'a b', 'a,'])(
 test('the slots of all supervisors are counted by the leader, and no connection stays open', async () => {
   const leader = await fakeNimbus({ getClusterInfo: supervisors([4, 1], [2, 2]) });
   const seed = await fakeNimbus({ getLeader: leaderAt(leader.port) });
-  expect(await seed.nimbus.slots()).toEqual({ total: 6, free: 3 });
+  expect(await seed.nimbus.slots()).toMatchObject({ total: 6, free: 3 });
   await vi.waitFor(() => expect(seed.sockets.size + leader.sockets.size).toBe(0), 60_000);
 });
 
 test('the slots of a blacklisted supervisor are not free', async () => {
   const { nimbus } = await fakeNimbus({ getClusterInfo: supervisors([4, 1, true], [2, 1]) });
-  expect(await nimbus.slots()).toEqual({ total: 6, free: 1 });
+  expect(await nimbus.slots()).toEqual({ total: 6, free: 1, blacklisted: 3 });
 });
 
 test('of several, any one that answers will do, and none is waited for', async () => {
@@ -43,7 +43,7 @@ test('of several, any one that answers will do, and none is waited for', async (
   const ports = [await closedPort(), silent.port, standby.port];
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   onTestFinished(() => void vi.useRealTimers());
-  expect(await new Nimbus(ports.map((port) => `127.0.0.1:${port}`).join()).slots()).toEqual({
+  expect(await new Nimbus(ports.map((port) => `127.0.0.1:${port}`).join()).slots()).toMatchObject({
     total: 2,
     free: 2,
   });
@@ -63,7 +63,7 @@ test('if none of several answers, each has its reason', async () => {
 test('a leader whose own address leads nowhere is reached at the given one', async () => {
   const getLeader = leaderAt(await closedPort());
   const { nimbus } = await fakeNimbus({ getLeader, getClusterInfo: supervisors([2, 0]) });
-  expect(await nimbus.slots()).toEqual({ total: 2, free: 2 });
+  expect(await nimbus.slots()).toMatchObject({ total: 2, free: 2 });
 });
 
 test('the errors of all components come newest first', async () => {

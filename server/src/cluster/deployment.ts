@@ -42,13 +42,14 @@ export function nameTaken(nimbus: Nimbus, name: string): UsageError {
 
 /** Nimbus itself would accept the topology, and leave it waiting without a word. */
 export async function requireSlots(nimbus: Nimbus, workers: number): Promise<void> {
-  const { free, total } = await until(
+  const { free, total, blacklisted } = await until(
     () => nimbus.slots(),
     (slots) => slots.free >= workers,
   );
   if (free >= workers) return;
+  const distrusted = blacklisted > 0 ? ` Nimbus has blacklisted the supervisors of ${blacklisted} more.` : '';
   throw new UsageError(
-    `The cluster at ${nimbus.address} has ${counted(free, 'free slot')} of ${total}, and the run needs ${workers}. Free one, or lower --workers.`,
+    `The cluster at ${nimbus.address} has ${counted(free, 'free slot')} of ${total}, and the run needs ${workers}.${distrusted} Free one, or lower --workers.`,
   );
 }
 

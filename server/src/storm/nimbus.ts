@@ -51,12 +51,13 @@ export class Nimbus {
     this.address = this.seeds.map(addressOf).join();
   }
 
-  async slots(): Promise<{ total: number; free: number }> {
+  /** `blacklisted` are the unused slots of supervisors that Nimbus distrusts. */
+  async slots(): Promise<{ total: number; free: number; blacklisted: number }> {
     const cluster = (await this.withLeader((call) => call('getClusterInfo'))) as Struct;
-    const slots = { total: 0, free: 0 };
+    const slots = { total: 0, free: 0, blacklisted: 0 };
     for (const { 3: total, 4: used, 12: isBlacklisted } of cluster[1] as Struct[]) {
       slots.total += Number(total);
-      if (!isBlacklisted) slots.free += Number(total) - Number(used);
+      slots[isBlacklisted ? 'blacklisted' : 'free'] += Number(total) - Number(used);
     }
     return slots;
   }
