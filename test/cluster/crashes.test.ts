@@ -28,9 +28,10 @@ test.for(JOBS)('%s ends as if undisturbed, after every kind of crash', async ([,
   };
   const faults = [
     () => undefined,
+    // The next piece shows that it has attached. Until then it would take a server's restart for a wrong address.
+    () => (client.child.kill('SIGKILL'), attachAgain()),
     () => process.kill(workerPids()[0], 'SIGKILL'),
     () => process.kill(taskPids().at(-1), 'SIGKILL'),
-    () => (client.child.kill('SIGKILL'), attachAgain()),
     restartPostgres,
     restartNimbus,
     async () => {
