@@ -58,15 +58,13 @@ test('tasks get as long to start as the cluster gives its workers', async () => 
   expect(count('killTopologyWithOpts')).toBe(1);
 });
 
-test('slots that only a blacklisted supervisor has are not enough, and the refusal says so', async () => {
-  const { submit, methods } = await cluster();
+test('a blacklisted supervisor is enough, since Nimbus falls back on it', async () => {
+  const { submit, submitted, methods, finishRun } = await cluster();
   methods.getClusterInfo = supervisors([2, 0, true]);
-  expect(await submit().ended).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining(
-      '0 free slots of 2, and the run needs 1. Nimbus has blacklisted the supervisors of 2 more.',
-    ),
-  });
+  const { ended } = submit();
+  await submitted();
+  await finishRun();
+  expect(await ended).toMatchObject({ status: 0, stderr: '' });
 });
 
 test('a change of leader while the tasks start is waited out', async () => {

@@ -44,9 +44,10 @@ export function nameTaken(nimbus: Nimbus, name: string): UsageError {
 export async function requireSlots(nimbus: Nimbus, workers: number): Promise<void> {
   const { free, total, blacklisted } = await until(
     () => nimbus.slots(),
-    (slots) => slots.free >= workers,
+    (slots) => slots.free + slots.blacklisted >= workers,
   );
-  if (free >= workers) return;
+  // Nimbus takes a supervisor off its blacklist when it has no other slots for a topology.
+  if (free + blacklisted >= workers) return;
   const distrusted = blacklisted > 0 ? ` Nimbus has blacklisted the supervisors of ${blacklisted} more.` : '';
   throw new UsageError(
     `The cluster at ${nimbus.address} has ${counted(free, 'free slot')} of ${total}, and the run needs ${workers}.${distrusted} Free one, or lower --workers.`,
