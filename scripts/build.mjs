@@ -1,6 +1,8 @@
 // Bundles the command and the extension into dist/. With --sourcemap, a debugger can follow the sources.
 import './generate.mjs';
+import { execFileSync } from 'node:child_process';
 import { chmodSync, cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { thirdPartyNotices } from './notices.mjs';
 
@@ -31,12 +33,15 @@ cpSync(`node_modules/${SQLITE}/prebuilds`, 'dist/sqlite/prebuilds', {
     !from.endsWith('.node') || !existsSync(to) || !readFileSync(from).equals(readFileSync(to)),
 });
 
-// Only a submit with service modules needs the tracer, so no other command has to read it.
-const tracerBeside = {
-  name: 'the tracer beside the command',
+/** The command loads a module that is named here from the bundle of that name beside it. */
+const beside = (...modules) => ({
+  name: 'bundles beside the command',
   setup: ({ onResolve }) =>
-    onResolve({ filter: /\/module-graph\.js$/ }, () => ({ path: './module-graph.cjs', external: true })),
-};
+    onResolve({ filter: new RegExp(`/(${modules.join('|')})\\.js$`) }, ({ path }) => ({
+      path: `./${basename(path, '.js')}.cjs`,
+      external: true,
+    })),
+});
 
 // Node warns of `new Buffer` in code that lies outside node_modules, as a bundle does.
 const quietThrift = {
@@ -62,12 +67,24 @@ const bundles = await Promise.all([
     ...shared,
     entryPoints: ['server/src/cli/main.ts'],
     outfile: 'dist/commands.cjs',
-    plugins: [sqliteBeside, tracerBeside, quietThrift],
+    // Only a submit with service modules needs the tracer, so no other command has to read it.
+    plugins: [sqliteBeside, beside('module-graph', 'import-module'), quietThrift],
+    supported: { 'dynamic-import': false },
+    // It is a function for host/load-commands.ts to call, and is read at every start.
+    banner: { js: '(function (require, __dirname) {' },
+    footer: { js: '})' },
+    minifyWhitespace: !shared.sourcemap,
+    legalComments: 'none',
+  }),
+  build({
+    ...shared,
+    entryPoints: ['server/src/io/services/import-module.ts'],
+    outfile: 'dist/import-module.cjs',
   }),
   // What a Storm worker runs. It needs neither the parser nor the editor's features.
   build({
     ...shared,
-    entryPoints: ['server/src/cluster/task.ts'],
+    entryPoints: ['server/src/cluster/worker/task.ts'],
     outfile: 'dist/task.cjs',
     plugins: [quietThrift],
   }),
@@ -105,4 +122,12 @@ const bundles = await Promise.all([
   }),
 ]);
 chmodSync('dist/klaim.cjs', 0o755);
+writeFileSync('dist/commands.cache', '');
+execFileSync(
+  process.execPath,
+  ['dist/klaim.cjs', 'run', 'examples/city-means.klaim', '--input', 'examples/data/readings.csv'],
+  {
+    env: { ...process.env, NODE_OPTIONS: '', KLAIM_WRITE_CODE_CACHE: '1' },
+  },
+);
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(bundles.map(({ metafile }) => metafile)));

@@ -90,6 +90,12 @@ describe.concurrent('memory follows the state, and not the input', () => {
       .toMatchObject({ status: 0, stdout: `${KEYS}\n` });
   });
 
+  test('lines that are printed, however long', async (context) => {
+    const text = 'r = {xs: range(0, 20000)} for i in range(0, 5000) { } for i in range(0, 1000) { print(r) }';
+    const { status, stdout } = await runIn(64, context, text);
+    context.expect([status, stdout.length]).toEqual([0, 108_899_000]);
+  });
+
   test('fresh locations and timeouts', async (context) => {
     const text =
       'on input(line) { newloc(u) out(line)@u if inp(!x)@u within 1h { update(x, !n from 0 to n + 1)@self } } on end { in(_, !n)@self print(n) }';

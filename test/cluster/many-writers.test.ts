@@ -1,9 +1,9 @@
 // The faults that READ COMMITTED allows between tasks. These tests are the tasks' own code, without Storm around it.
 import { expect, onTestFinished, test } from 'vitest';
-import { RootLanes } from '../../server/src/cluster/root-lanes.js';
 import { SharedRun } from '../../server/src/cluster/shared-run.js';
-import { takeSteps } from '../../server/src/cluster/step-batch.js';
-import { fromPlain } from '../../server/src/runtime/values/plain-values.js';
+import { RootLanes } from '../../server/src/cluster/worker/root-lanes.js';
+import { takeSteps } from '../../server/src/cluster/worker/step-batch.js';
+import { fromPlain } from '../../server/src/semantics/values/plain-values.js';
 import { sweepBlobs } from '../../server/src/store/postgres/blob-reader.js';
 import { Connection } from '../../server/src/store/postgres/connection.js';
 import { linesAfter } from '../../server/src/store/postgres/database.js';
@@ -38,7 +38,7 @@ async function writersOf(text, count = 4) {
     const bind = program.binder(scope, [operation.parameters[0].name]);
     await tasks[0].transact(({ effects }) =>
       values.forEach((value) =>
-        effects.carryOn('input', program.processAtSpout(index, 1, bind([fromPlain(value)]))),
+        effects.continueInRoot('input', program.processAtSpout(index, 1, bind([fromPlain(value)]))),
       ),
     );
     return take();

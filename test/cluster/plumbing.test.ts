@@ -1,6 +1,6 @@
 import { buildSync } from 'esbuild';
 import { afterEach, expect, test, vi } from 'vitest';
-import { reliableConfig } from '../../server/src/cluster/deployment.js';
+import { reliableConfig } from '../../server/src/cluster/client/deployment.js';
 import { buildArchive } from '../../server/src/storm/archive.js';
 import { Nimbus } from '../../server/src/storm/nimbus.js';
 import {

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Breakpoints } from '../../server/src/debug/breakpoints.js';
-import { Controller } from '../../server/src/debug/controller.js';
-import { runStateOf } from '../../server/src/debug/run-state.js';
-import { stormVariables } from '../../server/src/debug/storm-scope.js';
-import { openSources } from '../../server/src/runtime/input/open-sources.js';
+import { Breakpoints } from '../../server/src/debug/execution/breakpoints.js';
+import { Controller } from '../../server/src/debug/protocol/controller.js';
+import { runStateOf } from '../../server/src/debug/views/run-state.js';
+import { stormVariables } from '../../server/src/debug/views/storm-scope.js';
+import { openSources } from '../../server/src/io/input/open-sources.js';
 import { EXAMPLES, programsIn } from '../support/files.js';
 import { programOf } from '../support/run.js';
 
@@ -53,7 +53,7 @@ function stateOf({ controller: { run, view, debuggee } }) {
   const spaces = [...run.store.occupied().keys()]
     .sort()
     .map((name) => run.store.tuplesAt(name).map(({ id, fields }) => [name, id, fields]));
-  const roots = run.store.roots().map(({ id, cause, journal }) => [id, cause, journal]);
+  const roots = run.store.roots().map(({ id, cause, journal = [] }) => [id, cause, journal]);
   const { components } = runStateOf(debuggee);
   const counts = components.map(({ acked, failed, ready, waiting }) => [acked, failed, ready, waiting]);
   return JSON.stringify(

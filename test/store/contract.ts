@@ -44,7 +44,7 @@ const shown = (values) => values.map((value) => [typeOf(value), toJson(value)]);
 
 /**
  * What every store must do. `open` gives `{ store, reopen }`, where `reopen` resolves to the store as a
- * later sitting would find it after a commit.
+ * later resumed would find it after a commit.
  */
 export function storeContract(open) {
   test('it behaves as a list of tuples, oldest first, whenever it is reopened', async () => {
@@ -170,7 +170,7 @@ export function storeContract(open) {
     const { store, reopen } = await open();
     for (const cause of ['wake', 'timeout', 'call']) store.openRoot(cause, processAt(1));
     store.openRoot('tick', processAt(1, [], true));
-    store.advance({ phase: 'input', mainVariables: [1] });
+    store.setProgress({ phase: 'input', mainVariables: [1] });
     const later = await reopen();
     expect([later.census, later.progress]).toMatchObject([
       { roots: 4, foregroundRoots: 3, movingRoots: 1 },

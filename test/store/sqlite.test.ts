@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { openSqlite } from '../../server/src/store/durable/sqlite.js';
-import { SqliteFile } from '../../server/src/store/durable/sqlite-file.js';
+import { openSqlite } from '../../server/src/store/sqlite/database.js';
+import { SqliteFile } from '../../server/src/store/sqlite/file.js';
 import { scratch } from '../support/files.js';
 import { query } from '../support/storage.js';
 import { formatOne } from './format-one.js';

@@ -1,11 +1,11 @@
-import { resultJson } from '../../server/src/cli/run-json.js';
 import { compile } from '../../server/src/compiler/compile.js';
+import { Run } from '../../server/src/embedded/run.js';
+import { openSources } from '../../server/src/io/input/open-sources.js';
 import { analyseText } from '../../server/src/language/analysis.js';
-import { resolveSettings } from '../../server/src/runtime/params.js';
-import { Program } from '../../server/src/runtime/program.js';
-import { reportOf } from '../../server/src/runtime/result.js';
-import { Run } from '../../server/src/runtime/run.js';
-import { openSources } from '../../server/src/runtime/input/open-sources.js';
+import { resultJson } from '../../server/src/report/result-json.js';
+import { reportOf } from '../../server/src/report/result.js';
+import { resolveSettings } from '../../server/src/semantics/params.js';
+import { Program } from '../../server/src/semantics/program.js';
 
 export function translate(text, parallelism = 1) {
   const analysis = analyseText(text);
@@ -31,6 +31,10 @@ export function newRun(text, { services = {}, inputs = {}, ...options } = {}) {
 export async function finish(started) {
   const printed = [];
   const outcome = await started.complete((lines) => lines.forEach((line) => printed.push(line)));
+  return resultOf(started, outcome, printed);
+}
+
+export function resultOf(started, outcome, printed) {
   return JSON.parse([...resultJson(reportOf(started, outcome), printed)].join(''));
 }
 

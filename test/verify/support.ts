@@ -1,4 +1,4 @@
-import { openSources } from '../../server/src/runtime/input/open-sources.js';
+import { openSources } from '../../server/src/io/input/open-sources.js';
 import { Model } from '../../server/src/verify/model.js';
 import { Search } from '../../server/src/verify/search.js';
 import { ServiceAnswers } from '../../server/src/verify/service-answers.js';

@@ -1,10 +1,10 @@
-import { Client, type Parting } from '../cluster/client.js';
-import { finalState } from '../cluster/final-state.js';
-import { killRun } from '../cluster/kill.js';
-import { patiently } from '../cluster/patience.js';
+import { Client, type Ending } from '../cluster/client/client.js';
+import { finalState } from '../cluster/client/final-state.js';
+import { killRun } from '../cluster/client/kill.js';
+import { patiently } from '../cluster/client/patience.js';
+import { loadProgram } from '../io/set-up.js';
 import { UsageError } from '../model/errors.js';
 import { EXIT } from '../model/exit-status.js';
-import { loadProgram } from '../runtime/set-up.js';
 import { addressOf, checkedName, defaultName } from '../store/postgres/address.js';
 import { Nimbus } from '../storm/nimbus.js';
 import { Presentation } from './presentation.js';
@@ -54,7 +54,7 @@ export function submitCommand(path: string, options: SubmitOptions, results: Res
       if (results.failure) client.interrupt();
       return !results.failure && !json;
     };
-    const parting = await client
+    const ending = await client
       .follow(json || client.isOver ? 0 : (client.state.linesShown ?? 0), print, () =>
         say('All tasks are running.'),
       )
@@ -65,17 +65,17 @@ export function submitCommand(path: string, options: SubmitOptions, results: Res
           `${client.removalFailure.message}\nSo the topology ${address.name} may still hold its slots. To remove it: ${killLine(address.name, nimbus)}`,
         );
       });
-    if (parting.kind !== 'stopped' && parting.kind !== 'refused')
-      return leave(parting, address.name, nimbus, sources.length > 0);
+    if (ending.kind !== 'stopped' && ending.kind !== 'refused')
+      return leave(ending, address.name, nimbus, sources.length > 0);
 
     const [run, outcome] = await patiently(() => finalState(client.run, services));
     const refusal =
-      parting.kind === 'refused' ? ({ status: 'failed', error: parting.error } as const) : undefined;
+      ending.kind === 'refused' ? ({ status: 'failed', error: ending.error } as const) : undefined;
     return presentation.showResult(run, outcome ?? refusal ?? { status: 'interrupted' }, printer, file);
   });
 }
 
-function leave({ kind }: Parting, name: string, nimbus: Nimbus, hasInput: boolean): number {
+function leave({ kind }: Ending, name: string, nimbus: Nimbus, hasInput: boolean): number {
   if (kind === 'withdrawn') {
     tell(
       'Interrupted before all tasks had started, so the run is withdrawn. The same command submits it again.',

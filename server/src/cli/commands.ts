@@ -1,9 +1,9 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { protocolOutput, writeStdout } from '../host/link.js';
+import { INPUT_FORMATS } from '../io/input/open-sources.js';
 import { LIMITS } from '../model/limits.js';
-import { INPUT_FORMATS } from '../runtime/input/open-sources.js';
-import { DELIVERIES } from '../runtime/stepper.js';
+import { DELIVERIES } from '../semantics/stepper.js';
 import { DEFAULT_MAX_STATES } from '../verify/limits.js';
 import type { KillOptions, RunCommandOptions, SubmitOptions, VerifyCommandOptions } from './run-options.js';
 import type { Results } from './terminal.js';
@@ -158,7 +158,7 @@ export function defineCommands(perform: Performer): Command {
   klaim
     .command('debug')
     .description('serve the Debug Adapter Protocol on stdio')
-    .action(async () => (await import('../debug/server.js')).serveDebugger(protocolOutput()));
+    .action(async () => (await import('../debug/protocol/server.js')).serveDebugger(protocolOutput()));
 
   return klaim;
 }

@@ -4,7 +4,6 @@ import { isError, SEVERITIES, type Problem } from '../language/problem.js';
 import { readProgramFile, type ProgramFile } from '../language/program-file.js';
 import { UsageError } from '../model/errors.js';
 import type { Topology } from '../model/topology.js';
-import { CodeFrames } from './code-frame.js';
 import { painterFor, tell } from './terminal.js';
 
 export interface Translation {
@@ -15,11 +14,13 @@ export interface Translation {
 }
 
 /** Reads and translates a program, and shows its errors and warnings on stderr. */
-export function translateFile(path: string, parallelism?: number): Translation {
+export async function translateFile(path: string, parallelism?: number): Promise<Translation> {
   const file = readProgramFile(path);
   const analysis = analyseText(file.text);
   const shown = analysis.problems.filter(({ code }) => SEVERITIES[code] !== 'hint');
   if (shown.length > 0) {
+    // Measuring the width of text takes long to load.
+    const { CodeFrames } = await import('./code-frame.js');
     const frames = new CodeFrames(file, painterFor('stderr'));
     tell(shown.map((problem) => frames.problem(problem)).join('\n'));
   }

@@ -1,14 +1,14 @@
+import type { Run } from '../embedded/run.js';
 import type { ProgramFile } from '../language/program-file.js';
 import { EXIT } from '../model/exit-status.js';
 import type { Topology } from '../model/topology.js';
-import { exitStatusOf, refusedReport, reportOf } from '../runtime/result.js';
-import { RunError } from '../runtime/run-error.js';
-import type { Outcome, Run } from '../runtime/run.js';
-import { stateLines } from '../runtime/state-text.js';
+import { resultJson } from '../report/result-json.js';
+import { exitStatusOf, refusedReport, reportOf } from '../report/result.js';
+import { stateLines } from '../report/state-text.js';
+import type { Outcome } from '../semantics/outcome.js';
+import { RunError } from '../semantics/run-error.js';
 import { translateFile } from './load.js';
 import type { Printer } from './printer.js';
-import { resultJson } from './run-json.js';
-import { outcomeMessage, runErrorMessage } from './run-messages.js';
 import type { LaunchOptions } from './run-options.js';
 import { tell, type Results } from './terminal.js';
 
@@ -26,13 +26,13 @@ export class Presentation {
     path: string,
     execute: (topology: Topology, file: ProgramFile) => Promise<number>,
   ): Promise<number> {
-    const { file, topology, firstError } = translateFile(path, this.options.parallelism);
+    const { file, topology, firstError } = await translateFile(path, this.options.parallelism);
     if (!topology) return this.refuse((firstError?.range.start.line ?? 0) + 1, firstError?.message ?? '');
     try {
       return await execute(topology, file);
     } catch (error) {
       if (!(error instanceof RunError)) throw error;
-      tell(runErrorMessage(error, file));
+      tell((await import('./run-messages.js')).runErrorMessage(error, file));
       return this.refuse(error.line, error.message);
     }
   }
@@ -47,7 +47,8 @@ export class Presentation {
       const { variables, spaces } = reportOf(run, outcome);
       await results.writeLines(stateLines(variables, spaces));
     }
-    const message = outcomeMessage(outcome, run.program, run.store, file);
+    if (outcome.status === 'done') return EXIT.done;
+    const message = (await import('./run-messages.js')).outcomeMessage(outcome, run.program, run.store, file);
     if (message) tell(message);
     return exitStatusOf(outcome);
   }

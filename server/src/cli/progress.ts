@@ -1,6 +1,6 @@
 import { SingleBar } from 'cli-progress';
+import type { InputFeed } from '../io/input/feed.js';
 import { counted } from '../model/prose.js';
-import type { InputFeed } from '../runtime/input/feed.js';
 
 /** A run that is over by then shows no bar at all. */
 const DELAY_MS = 1000;

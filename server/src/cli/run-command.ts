@@ -1,18 +1,15 @@
-import { parseFailure } from '../runtime/faults.js';
-import { keepHeapClose } from '../runtime/memory.js';
-import { Run } from '../runtime/run.js';
-import { readSchedule } from '../runtime/schedule-file.js';
-import { loadProgram } from '../runtime/set-up.js';
+import { parseFailure } from '../embedded/faults.js';
+import { Run } from '../embedded/run.js';
+import { readSchedule } from '../io/schedule-file.js';
+import { loadProgram } from '../io/set-up.js';
 import { onModuleTrouble } from './module-trouble.js';
 import { Presentation } from './presentation.js';
 import { Printer } from './printer.js';
 import { InputProgress } from './progress.js';
-import { tracer } from './run-messages.js';
 import { launchOf, type RunCommandOptions } from './run-options.js';
 import { onInterrupt, tell, type Results } from './terminal.js';
 
 export function runCommand(path: string, options: RunCommandOptions, results: Results): Promise<number> {
-  keepHeapClose();
   const presentation = new Presentation(options, results);
   return presentation.withProgram(path, async (topology, file) => {
     const failures = options.fail?.map(parseFailure);
@@ -21,7 +18,7 @@ export function runCommand(path: string, options: RunCommandOptions, results: Re
       ...options,
       failures,
       schedule: options.schedule === undefined ? undefined : readSchedule(options.schedule, program),
-      onStep: options.trace ? tracer(program, tell) : undefined,
+      onStep: options.trace ? (await import('./run-messages.js')).tracer(program, tell) : undefined,
     });
     onInterrupt(() => run.stop({ status: 'interrupted' }));
     onModuleTrouble((trouble) => run.stopForModule(trouble));

@@ -1,10 +1,10 @@
+import type { StepListener } from '../embedded/storm-components.js';
 import type { ProgramFile } from '../language/program-file.js';
-import { variablesText } from '../runtime/descriptions.js';
-import { deadlockText, errorContext } from '../runtime/outcome-text.js';
-import type { Program } from '../runtime/program.js';
-import { RunError } from '../runtime/run-error.js';
-import type { Outcome } from '../runtime/run.js';
-import type { StepListener } from '../runtime/storm-components.js';
+import { variablesText } from '../report/descriptions.js';
+import { deadlockText, errorContext } from '../report/outcome-text.js';
+import type { Outcome } from '../semantics/outcome.js';
+import type { Program } from '../semantics/program.js';
+import { RunError } from '../semantics/run-error.js';
 import type { Store } from '../store/store.js';
 import { CodeFrames } from './code-frame.js';
 import { painterFor } from './terminal.js';

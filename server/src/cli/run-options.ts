@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
+import { parseInputs, type InputFormat } from '../io/input/open-sources.js';
+import type { Launch } from '../io/set-up.js';
 import { UsageError } from '../model/errors.js';
-import { parseInputs, type InputFormat } from '../runtime/input/open-sources.js';
-import type { Launch } from '../runtime/set-up.js';
-import type { Delivery } from '../runtime/stepper.js';
+import type { Delivery } from '../semantics/stepper.js';
 import { defaultName } from '../store/postgres/address.js';
 
 export interface LaunchOptions {

@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
-import { successorsOf } from '../model/operations.js';
-import { componentsOf, type Component, type Topology } from '../model/topology.js';
 import { EXIT } from '../model/exit-status.js';
+import { traitsOf, type Exit } from '../model/operation-table.js';
+import { componentsOf, type Component, type Topology } from '../model/topology.js';
 import { standaloneSvg } from '../picture/draw.js';
 import { graphOf } from '../picture/graph.js';
 import { refusalToDraw } from '../picture/limit.js';
@@ -21,7 +21,7 @@ export async function topologyCommand(
   { format, parallelism }: TopologyOptions,
   results: Results,
 ): Promise<number> {
-  const { topology } = translateFile(path, parallelism);
+  const { topology } = await translateFile(path, parallelism);
   if (!topology) return EXIT.failed;
   if (format === 'svg') return writePicture(topology, results);
   await results.writeLines(format === 'json' ? [asJson(topology)] : asText(topology));
@@ -68,11 +68,9 @@ function* asText(topology: Topology): Iterable<string> {
 }
 
 function targetsOf({ operation }: Component): string {
-  const [first, second] = successorsOf(operation).map((successor) =>
-    successor === 'stop' ? 'end' : String(successor),
-  );
-  if (operation.kind === 'call')
-    return `${first}, then ${operation.next === 'stop' ? 'end' : operation.next}`;
-  if (second === undefined) return `${first}`;
-  return `${first}${operation.kind === 'par' || operation.kind === 'eval' ? ' and' : operation.kind === 'for' ? ', then' : ', else'} ${second}`;
+  const [first, second] = traitsOf(operation).exits as [Exit, Exit?];
+  const nameOf = ({ to }: Exit): string => (to === 'stop' ? 'end' : String(to));
+  if (!second) return nameOf(first);
+  const joint = first.kind === 'start' ? ' and' : second.word === 'else' ? ', else' : ', then';
+  return `${nameOf(first)}${joint} ${nameOf(second)}`;
 }

@@ -1,14 +1,14 @@
 import { writeFileSync } from 'node:fs';
 import { clearLine, cursorTo } from 'node:readline';
 import { tellParent } from '../host/link.js';
+import { loadProgram } from '../io/set-up.js';
 import { linesOf, type ProgramFile } from '../language/program-file.js';
 import { fileProblem, UsageError } from '../model/errors.js';
 import { EXIT } from '../model/exit-status.js';
 import { counted } from '../model/prose.js';
 import type { VerifyProgress, VerifyResult } from '../model/protocol.js';
-import { reportOf } from '../runtime/result.js';
-import type { Outcome } from '../runtime/run.js';
-import { loadProgram } from '../runtime/set-up.js';
+import { reportOf } from '../report/result.js';
+import type { Outcome } from '../semantics/outcome.js';
 import { verify, type Verdict } from '../verify/verify.js';
 import { onModuleTrouble } from './module-trouble.js';
 import { Presentation } from './presentation.js';

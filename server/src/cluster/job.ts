@@ -6,7 +6,7 @@ import {
   type SystemComponent,
   type Topology,
 } from '../model/topology.js';
-import type { Delivery } from '../runtime/stepper.js';
+import type { Delivery } from '../semantics/stepper.js';
 import type { RunAddress } from '../store/postgres/address.js';
 
 /** What every task finds in the upload. It holds no password and no param. */
@@ -24,6 +24,8 @@ export interface Job {
   readonly modules: Readonly<Record<string, string>>;
 }
 
+/** How a client tells our reports from Storm's own among a topology's errors. */
+export const REPORT_PREFIX = 'klaim: ';
 export const JOB_FILE = 'job.json';
 export const TASK_SCRIPT = 'task.cjs';
 

@@ -1,22 +1,16 @@
-import type { Clock } from '../engine/contracts.js';
-import { shapeCatalogue } from '../runtime/durable/shapes.js';
-import { Effects } from '../runtime/effects.js';
-import type { Program } from '../runtime/program.js';
-import type { RunError } from '../runtime/run-error.js';
-import { Stepper, type Delivery } from '../runtime/stepper.js';
-import type { Changes } from '../store/durable/rows.js';
+import { shapeCatalogue } from '../io/storage/shapes.js';
+import type { Clock } from '../model/clock.js';
+import { Effects } from '../semantics/effects.js';
+import type { Program } from '../semantics/program.js';
+import type { RunError } from '../semantics/run-error.js';
+import { Stepper, type Delivery } from '../semantics/stepper.js';
 import { BlobReader } from '../store/postgres/blob-reader.js';
-import { LOCKS, type Connection } from '../store/postgres/connection.js';
-import {
-  hasStopped,
-  parseState,
-  STATE_COLUMN,
-  TIME_COLUMN,
-  writeState,
-  type State,
-} from '../store/postgres/state.js';
+import type { Connection } from '../store/postgres/connection.js';
+import { addSteps, drawIds, passGate } from '../store/postgres/coordination.js';
+import { hasStopped, writeState, type State } from '../store/postgres/state.js';
 import { FIRST_LOCAL_ID, WorkingSet, type WorkingSetParts } from '../store/postgres/working-set.js';
 import { appendLines, writeChanges } from '../store/postgres/write.js';
+import type { Changes } from '../store/rows.js';
 import type { Root } from '../store/store.js';
 
 /** One transaction: the embedded engine's own effects and stepper, over the part of the run that it loads. */
@@ -45,7 +39,9 @@ export class Transaction {
     const offset = databaseTime - (state.epoch ?? databaseTime) - performance.now();
     this.clock = { now: () => performance.now() + offset };
     this.store = new WorkingSet(parts);
-    this.effects = new Effects(program, this.store, this.clock, (root) => this.opened.push(root));
+    this.effects = new Effects(program, this.store, this.clock, (cause, process) =>
+      this.opened.push(this.store.openRoot(cause, process)),
+    );
     this.stepper = new Stepper(program, this.store, this.effects, delivery, ({ id }) =>
       this.replayedRoots.has(id),
     );
@@ -79,7 +75,7 @@ export class SharedRun {
     delivery: Delivery,
     task: number,
   ): Promise<SharedRun> {
-    const { life } = await connection.one<{ life: number }>("SELECT nextval('klaim_ids') AS life");
+    const [life] = (await drawIds(connection, 1)) as [number];
     return new SharedRun(connection, program, delivery, task, life);
   }
 
@@ -97,11 +93,8 @@ export class SharedRun {
     const { connection } = this;
     return this.exclusively(() =>
       connection.transaction(async () => {
-        // Whoever reads the result takes this lock alone first, and so waits for the last transaction.
-        const { state, now } = await connection.one<{ state: Record<string, string>; now: number }>(
-          `SELECT pg_advisory_xact_lock_shared(${connection.lockSpace}, ${LOCKS.gate}); SELECT ${STATE_COLUMN}, ${TIME_COLUMN}`,
-        );
-        const transaction = new Transaction(this.program, this.delivery, this.parts, parseState(state), now);
+        const { state, now } = await passGate(connection);
+        const transaction = new Transaction(this.program, this.delivery, this.parts, state, now);
         if (hasStopped(transaction.state)) return 'stopped';
         const result = await work(transaction);
         await this.write(transaction);
@@ -121,15 +114,7 @@ export class SharedRun {
     };
     const changes = await this.withRealIds(store.takeChanges());
     await writeChanges(connection, changes, this.parts.catalogue);
-    if (steps.size > 0) {
-      await connection.query(
-        `INSERT INTO klaim_counts SELECT $1, * FROM unnest($2::int[], $3::bigint[]) ORDER BY 2
-         ON CONFLICT (task, component) DO UPDATE SET steps = klaim_counts.steps + excluded.steps`,
-        this.task,
-        [...steps.keys()],
-        [...steps.values()],
-      );
-    }
+    await addSteps(connection, this.task, steps);
     await appendLines(connection, changes.lines);
     if (mainVariables !== undefined) newState.mainVariables = mainVariables;
     if (Object.keys(newState).length > 0) await writeState(connection, newState);
@@ -141,13 +126,10 @@ export class SharedRun {
     const { tuples, waiters, roots, journal } = changes.added;
     const count = tuples.length + waiters.length + roots.length;
     if (count === 0) return changes;
-    const ids = await this.connection.query<{ id: number }>(
-      "SELECT nextval('klaim_ids') AS id FROM generate_series(1, $1) ORDER BY 1",
-      count,
-    );
+    const ids = await drawIds(this.connection, count);
     let next = 0;
     const renumbered = <Row>(rows: readonly Row[]): (Row & { id: number })[] =>
-      rows.map((row) => ({ ...row, ...(ids[next++] as { id: number }) }));
+      rows.map((row) => ({ ...row, id: ids[next++] as number }));
     const added = {
       ...changes.added,
       tuples: renumbered(tuples),

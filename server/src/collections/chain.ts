@@ -25,30 +25,10 @@ export class Chain<Item> {
     Chain.extract(link);
   }
 
-  moveToEnd(link: Link<Item>): void {
-    if (link === this.last) return;
-    this.remove(link);
-    Chain.insert(link, this.last, undefined);
-    undoWith(Chain.extract, link);
-  }
-
-  moveToFront(link: Link<Item>): void {
-    this.remove(link);
-    Chain.insert(link, undefined, this.first);
-    undoWith(Chain.extract, link);
-  }
-
   at(position: number): Item | undefined {
     let link = this.first;
     for (let skipped = 0; skipped < position; skipped++) link = link?.next;
     return link?.item;
-  }
-
-  /** The oldest items. */
-  take(most: number): Item[] {
-    const items: Item[] = [];
-    for (let link = this.first; link && items.length < most; link = link.next) items.push(link.item);
-    return items;
   }
 
   *[Symbol.iterator](): Iterator<Item> {

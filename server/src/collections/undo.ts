@@ -6,7 +6,16 @@ type Inverse = (a: unknown, b: unknown, c: unknown) => void;
 /** Each change is an inverse and its three arguments. Closures would take several times the memory. */
 const ENTRY_LENGTH = 4;
 
+/** The log is a list of chunks, so that forgetting its start moves nothing. */
+const CHUNK_LENGTH = 1 << 12;
+
 let recording: unknown[] | undefined;
+/** Within `coarsely`, the objects whose fields are on record. */
+let remembered: Set<object> | undefined;
+
+export function isRecording(): boolean {
+  return recording !== undefined;
+}
 
 export function undoWith<A = void, B = void, C = void>(
   inverse: (a: A, b: B, c: C) => unknown,
@@ -14,12 +23,28 @@ export function undoWith<A = void, B = void, C = void>(
   b?: B,
   c?: C,
 ): void {
-  recording?.push(inverse, a, b, c);
+  if (recording !== undefined) record(inverse as Inverse, a, b, c);
+}
+
+function record(inverse: Inverse, a: unknown, b: unknown, c: unknown): void {
+  const entries = recording as unknown[];
+  // V8 inlines a push of one item, but not of four.
+  entries.push(inverse);
+  entries.push(a);
+  entries.push(b);
+  entries.push(c);
 }
 
 /** Call before changing any of the object's own fields. */
 export function remember(object: object): void {
-  if (recording) undoWith(Object.assign, object, { ...object });
+  if (recording !== undefined) recordFields(object);
+}
+
+/** Apart, as `record` is, so that its caller is small enough to be inlined everywhere. */
+function recordFields(object: object): void {
+  if (remembered?.has(object)) return;
+  remembered?.add(object);
+  undoWith(Object.assign, object, { ...object });
 }
 
 interface Entries<Key, Item> {
@@ -36,36 +61,66 @@ export function setEntry<Key, Item>(map: Entries<Key, Item>, key: Key, item: Ite
 }
 
 export class UndoLog {
-  private readonly entries: unknown[] = [];
-  private forgotten = 0;
+  private readonly chunks = [{ start: 0, entries: [] as unknown[] }];
 
-  /** Grows with each change; `rewindTo` takes it. */
+  /** Grows with each change. */
   get position(): number {
-    return this.forgotten + this.entries.length;
+    const { start, entries } = this.last;
+    return start + entries.length;
+  }
+
+  /** A position for `rewindTo` and `forgetBefore`. */
+  mark(): number {
+    const { position, last } = this;
+    if (last.entries.length < CHUNK_LENGTH) return position;
+    this.chunks.push({ start: position, entries: [] });
+    if (recording === last.entries) recording = this.last.entries;
+    return position;
   }
 
   record<Result>(work: () => Result): Result {
-    const outer = recording;
-    recording = this.entries;
+    if (recording) return work();
+    recording = this.last.entries;
     try {
       return work();
     } finally {
-      recording = outer;
+      recording = undefined;
     }
   }
 
-  /** Not while recording. */
-  rewindTo(position: number): void {
-    const { entries } = this;
-    for (let at = entries.length - ENTRY_LENGTH; at >= position - this.forgotten; at -= ENTRY_LENGTH) {
-      (entries[at] as Inverse)(entries[at + 1], entries[at + 2], entries[at + 3]);
+  /** For work that will only be taken back as a whole, so that an object has to be remembered only once. */
+  coarsely(work: () => void): void {
+    remembered = new Set();
+    try {
+      work();
+    } finally {
+      remembered = undefined;
     }
-    entries.length = position - this.forgotten;
+  }
+
+  rewindTo(position: number): void {
+    const wasRecording = recording !== undefined;
+    recording = undefined;
+    for (;;) {
+      const { start, entries } = this.last;
+      const kept = Math.max(0, position - start);
+      for (let at = entries.length - ENTRY_LENGTH; at >= kept; at -= ENTRY_LENGTH)
+        (entries[at] as Inverse)(entries[at + 1], entries[at + 2], entries[at + 3]);
+      entries.length = kept;
+      if (start <= position) break;
+      this.chunks.pop();
+    }
+    if (wasRecording) recording = this.last.entries;
   }
 
   forgetBefore(position: number): void {
-    this.entries.copyWithin(0, position - this.forgotten);
-    this.entries.length -= position - this.forgotten;
-    this.forgotten = position;
+    this.chunks.splice(
+      0,
+      this.chunks.findLastIndex(({ start }) => start <= position),
+    );
+  }
+
+  private get last(): UndoLog['chunks'][number] {
+    return this.chunks.at(-1) as UndoLog['chunks'][number];
   }
 }

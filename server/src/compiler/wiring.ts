@@ -1,4 +1,4 @@
-import { successorsOf } from '../model/operations.js';
+import { traitsOf } from '../model/operation-table.js';
 import type { ComponentSpec, Grouping, StormTopology, StreamInput } from '../model/storm-topology.js';
 import {
   CALL_STREAM,
@@ -43,12 +43,10 @@ export function wire(components: readonly Component[], parallelism: number): Sto
   components.forEach(specOf);
   for (const component of components) {
     const { operation, kind, index } = component;
-    for (const successor of successorsOf(operation)) {
-      if (successor === 'return') connect(component, RETURN_STREAM, returns);
-      else if (successor !== 'stop') connect(component, streamTo(successor), components[successor]);
-    }
-    if (operation.kind === 'call' && typeof operation.next === 'number') {
-      connect(returns, streamTo(operation.next), components[operation.next]);
+    for (const { to, kind: exit } of traitsOf(operation).exits) {
+      if (typeof to === 'number')
+        connect(exit === 'return' ? returns : component, streamTo(to), components[to]);
+      else if (to === 'return' && exit !== 'return') connect(component, RETURN_STREAM, returns);
     }
     if (isSpoutKind(kind)) connect(component, STOP_STREAM);
     else connect(resume, streamTo(index), component);

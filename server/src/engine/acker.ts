@@ -1,24 +1,8 @@
-import { Chain, type Link } from '../collections/chain.js';
+import { Chain } from '../collections/chain.js';
 import { Random } from '../collections/random.js';
 import { remember } from '../collections/undo.js';
-import type { Clock } from './contracts.js';
-import type { Lineage, StormTuple } from './tuple.js';
-
-export interface TreeOwner {
-  settle(messageId: unknown, succeeded: boolean): void;
-}
-
-/** All that the acker keeps about the tuples descended from one spout tuple. */
-export interface Tree {
-  readonly owner: TreeOwner;
-  readonly messageId: unknown;
-  /** The XOR of every edge id that has been created or acked: zero when all are acked. */
-  high: number;
-  low: number;
-  deadline: number;
-  /** Its place among the pending trees; undefined once the spout has heard the outcome. */
-  link: Link<Tree> | undefined;
-}
+import type { Clock } from '../model/clock.js';
+import type { Lineage, StormTuple, Tree, TreeOwner } from './tuple.js';
 
 /** Storm's XOR acker. The 64-bit ids are held as two halves, which stay unboxed. */
 export class Acker {

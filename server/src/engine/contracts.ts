@@ -1,20 +1,10 @@
 import type { ComponentSpec } from '../model/storm-topology.js';
-import type { StormTuple } from './tuple.js';
-
-export interface Clock {
-  /** In milliseconds. */
-  now(): number;
-}
+import type { Bolt, StormTuple, TaskContext } from './tuple.js';
 
 export interface Spout {
   nextTuple(): void;
   ack(messageId: unknown): void;
   fail(messageId: unknown): void;
-}
-
-export interface Bolt {
-  /** Must lead to one `ack` or `fail` of the tuple, now or later. */
-  execute(tuple: StormTuple): void;
 }
 
 export interface SpoutOutput {
@@ -29,12 +19,6 @@ export interface BoltOutput {
   fail(tuple: StormTuple): void;
   /** Gives the trees of a tuple that is still being worked on a whole new timeout. */
   resetTimeout(tuple: StormTuple): void;
-}
-
-export interface TaskContext {
-  readonly component: string;
-  /** Counts from 1 through the sorted component ids, as in Storm. */
-  readonly taskId: number;
 }
 
 export interface ComponentFactory<Payload> {

@@ -1,7 +1,8 @@
 import { Queue } from '../collections/queue.js';
+import type { Clock } from '../model/clock.js';
 import type { ComponentSpec, StormTopology } from '../model/storm-topology.js';
 import { Acker } from './acker.js';
-import type { Clock, ComponentCounts, ComponentFactory } from './contracts.js';
+import type { ComponentCounts, ComponentFactory } from './contracts.js';
 import { Router } from './groupings.js';
 import { BoltTask, SpoutTask, type Task } from './tasks.js';
 import type { StormTuple } from './tuple.js';
@@ -51,10 +52,10 @@ export class Engine<Payload> {
     for (const [id, spec] of bolts) this.subscribe(id, spec);
   }
 
-  /** Calls `nextTuple` on each task of the spout that is below its cap on pending trees. */
-  poll(spoutId: string): void {
+  /** Calls `nextTuple` on each task of the spout that is below its cap on pending trees, or on every one. */
+  poll(spoutId: string, ignoresCap = false): void {
     const { tasks, maxPending } = this.spouts.get(spoutId) ?? unknown(spoutId);
-    for (const task of tasks) if (task.pending < maxPending) task.spout.nextTuple();
+    for (const task of tasks) if (ignoresCap || task.pending < maxPending) task.spout.nextTuple();
   }
 
   /** Hands the first of the deliveries to its bolt. False if there is none. */

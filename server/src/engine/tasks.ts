@@ -1,9 +1,16 @@
 import type { Queue } from '../collections/queue.js';
 import { remember } from '../collections/undo.js';
-import type { Acker, TreeOwner } from './acker.js';
-import type { Bolt, BoltOutput, ComponentCounts, Spout, SpoutOutput, TaskContext } from './contracts.js';
+import type { Acker } from './acker.js';
+import type { BoltOutput, ComponentCounts, Spout, SpoutOutput } from './contracts.js';
 import type { Router } from './groupings.js';
-import { StormTuple, type Lineage, type StreamId } from './tuple.js';
+import {
+  StormTuple,
+  type Bolt,
+  type Lineage,
+  type StreamId,
+  type TaskContext,
+  type TreeOwner,
+} from './tuple.js';
 
 /** What all the tasks of an engine share. */
 export interface Transport {

@@ -2,7 +2,7 @@
 // busy, mix up the order of stdout and stderr, and never report a failure.
 import { Writable } from 'node:stream';
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
-import { divert } from '../runtime/module-output.js';
+import { divert } from '../system/module-output.js';
 import type { CommandData, Notice, Request, WriteFailure } from './messages.js';
 
 /** How many writes may be on their way before the writer is held back. */

@@ -2,7 +2,7 @@ import { isatty } from 'node:tty';
 import { SHARE_ENV, Worker } from 'node:worker_threads';
 import { messageOf } from '../model/errors.js';
 import { EXIT } from '../model/exit-status.js';
-import { memoryLimitText, workerLimits } from '../runtime/memory.js';
+import { memoryLimitText, workerLimits } from '../system/memory.js';
 import type { CommandData, Notice, Request, StreamName } from './messages.js';
 
 /** After an interrupt, how long the command may go without answering it, or its reader without reading. */

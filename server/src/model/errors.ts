@@ -7,6 +7,28 @@ export class LimitError extends ProgramError {}
 /** The options or files of a command are wrong, so the program is not to blame. */
 export class UsageError extends Error {}
 
+/** Wrong usage that one option causes or would cure. The message spells it as the command does. */
+export class OptionError extends UsageError {
+  constructor(
+    /** As a launch configuration spells it. */
+    readonly option: 'set' | 'input' | 'inputFormat' | 'fail' | 'append' | 'delivery',
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Input that cannot be read, with file, line and cause in the message. */
+export class InputError extends UsageError {
+  constructor(
+    message: string,
+    /** The line of the trigger that was reading it. */
+    readonly line: number,
+  ) {
+    super(message);
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

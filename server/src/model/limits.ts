@@ -6,6 +6,8 @@ export const LIMITS = {
   listLength: 10_000_000,
   /** Lists and records inside each other, at run time. */
   valueDepth: 1_000,
+  /** For the tuples of one length at one location: their number, times that length plus two. V8's arrays end near it. */
+  tableCells: 100_000_000,
   recordBytes: 16 * 1024 * 1024,
   parallelism: 256,
 } as const;

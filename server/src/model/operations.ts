@@ -68,23 +68,3 @@ export type Action =
 export type Operation = Action & { readonly next: Successor };
 
 export type OperationOf<Kind extends Operation['kind']> = Operation & { readonly kind: Kind };
-
-/** Every place that a process, or one that it starts, can be in straight after the operation. */
-export function successorsOf(operation: Operation): Successor[] {
-  switch (operation.kind) {
-    case 'match':
-      return operation.probe ? [operation.next, operation.probe.otherwise] : [operation.next];
-    case 'test':
-      return [operation.next, operation.otherwise];
-    case 'for':
-    case 'par':
-      return [operation.body, operation.next];
-    case 'eval':
-      return [operation.call.entry, operation.next];
-    case 'call':
-    case 'tail-call':
-      return [operation.call.entry];
-    default:
-      return [operation.next];
-  }
-}

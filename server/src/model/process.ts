@@ -23,6 +23,8 @@ export interface Identity {
   readonly self: Location;
   /** The work of a tick or of an idle daemon's timeout, which does not keep a run alive. */
   readonly background: boolean;
+  /** The number of the record that started the process, for its name. It is not stored. */
+  readonly record?: number;
 }
 
 export const MAIN_PROCESS_ID = 0;

@@ -8,16 +8,23 @@ export function toText(value: Value): string {
 
 /** Compact JSON with a record's keys in the order they were written. */
 export function toJson(value: Value): string {
+  if (typeof value === 'string') return quoted(value);
+  if (typeof value !== 'object' || value === null) return String(value);
+  if (value instanceof Location) return JSON.stringify({ $location: value.text });
   if (value instanceof List) return `[${value.toArray().map(toJson).join(',')}]`;
-  if (value instanceof RecordValue) {
-    return `{${[...value.entries].map(([key, item]) => `${JSON.stringify(key)}:${toJson(item)}`).join(',')}}`;
-  }
-  return JSON.stringify(value instanceof Location ? { $location: value.text } : value);
+  let members = '';
+  value.entries.forEach((item, key) => (members += `${members && ','}${quoted(key)}:${toJson(item)}`));
+  return `{${members}}`;
+}
+
+/** `JSON.stringify`, which is slow to start for a text that needs no escape. */
+function quoted(text: string): string {
+  return /^[ !#-[\]-\ud7ff]*$/.test(text) ? `"${text}"` : JSON.stringify(text);
 }
 
 /** A text that two values share exactly when they are equal. */
 export function canonical(value: Value): string {
-  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value === 'string') return quoted(value);
   if (typeof value !== 'object' || value === null) return String(value);
   if (value instanceof Location) return `@${value.name}`;
   if (value instanceof List) return `[${value.toArray().map(canonical).join(',')}]`;

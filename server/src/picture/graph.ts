@@ -1,4 +1,4 @@
-import type { Operation, Successor } from '../model/operations.js';
+import { traitsOf, type Exit } from '../model/operation-table.js';
 import { ANY_LOCATION } from '../model/protocol.js';
 import {
   componentId,
@@ -56,8 +56,6 @@ export interface Access {
   readonly verb: 'put' | 'take' | 'read' | 'update';
 }
 
-type Way = readonly [Successor, Stream['kind'], string];
-
 export function graphOf(topology: Topology): Graph {
   const components = componentsOf(topology);
   const groupings = components.map((component) => groupingOf(component, topology));
@@ -68,9 +66,9 @@ export function graphOf(topology: Topology): Graph {
   }));
   const streams: Stream[] = [];
   for (const { index, kind, label, scope, operation } of components) {
-    const ways = waysOut(operation);
-    groups[scope]?.nodes.push({ index, kind, label, grouping: groupings[index], exit: exitOf(ways) });
-    for (const [to, kind, word] of ways)
+    const { exits } = traitsOf(operation);
+    groups[scope]?.nodes.push({ index, kind, label, grouping: groupings[index], exit: exitOf(exits) });
+    for (const { to, kind, word } of exits)
       if (typeof to === 'number')
         streams.push({ from: index, to, kind, word, grouping: groupings[to] ?? '' });
   }
@@ -91,37 +89,12 @@ function groupingOf(component: Component, { bolts }: Topology): string | undefin
   return grouping?.type === 'fields' ? `fields(${grouping.fields.join(', ')})` : grouping?.type;
 }
 
-function waysOut(operation: Operation): Way[] {
-  const next = (word = ''): Way => [operation.next, 'next', word];
-  switch (operation.kind) {
-    case 'match':
-      return operation.probe ? [next('found'), [operation.probe.otherwise, 'next', 'else']] : [next()];
-    case 'test':
-      return [next('true'), [operation.otherwise, 'next', 'else']];
-    case 'for':
-      return [[operation.body, 'next', 'each'], next('then')];
-    case 'par':
-      return [[operation.body, 'start', 'starts'], next()];
-    case 'eval':
-      return [[operation.call.entry, 'start', 'starts'], next()];
-    case 'call':
-      return [
-        [operation.call.entry, 'call', 'calls'],
-        [operation.next, 'return', 'on return'],
-      ];
-    case 'tail-call':
-      return [[operation.call.entry, 'call', 'calls']];
-    default:
-      return [next()];
-  }
-}
-
-function exitOf(ways: readonly Way[]): string | undefined {
-  const exit = ways.findLast(
-    ([to, kind]) => typeof to !== 'number' && (kind === 'next' || kind === 'return'),
+function exitOf(exits: readonly Exit[]): string | undefined {
+  const exit = exits.findLast(
+    ({ to, kind }) => typeof to !== 'number' && (kind === 'next' || kind === 'return'),
   );
   if (!exit) return undefined;
-  const [to, kind, word] = exit;
+  const { to, kind, word } = exit;
   return `${(kind === 'next' && word) || 'then'} ${to === 'stop' ? 'ends' : 'returns'}`;
 }
 
@@ -134,9 +107,9 @@ function locationsOf(topology: Topology, components: readonly Component[]): Grap
   };
   for (const declaration of topology.locations) add(declaration.name, kindOf(declaration));
   for (const { index, scope, operation } of components) {
-    const verb = verbOf(operation);
-    if (!verb || !('place' in operation)) continue;
-    const { place } = operation;
+    const { table } = traitsOf(operation);
+    if (!table) continue;
+    const { place, verb } = table;
     // In a proc, `self` is wherever the proc was started.
     const isHome = place.kind === 'self' && topology.scopes[scope]?.kind !== 'proc';
     const location =
@@ -150,11 +123,4 @@ function locationsOf(topology: Topology, components: readonly Component[]): Grap
 
 function kindOf({ kind, module }: LocationDeclaration): string {
   return kind === 'sql' ? 'space' : module === undefined ? 'service' : `service ${module}`;
-}
-
-function verbOf(operation: Operation): Access['verb'] | undefined {
-  if (operation.kind === 'match') return operation.removes ? 'take' : 'read';
-  if (operation.kind === 'readall') return 'read';
-  if (operation.kind === 'out') return 'put';
-  return operation.kind === 'update' ? 'update' : undefined;
 }

@@ -1,13 +1,27 @@
 import { remember } from '../collections/undo.js';
-import type { Root, Waiting } from './store.js';
+import type { Cause, CensusCounts, Root, Waiting } from './store.js';
 
-/** The counts from which a run's phase is decided. Background work is that of ticks and idle daemons' timeouts. */
-export class Census {
+/** Whether input waits for a root with that cause. It waits neither for a service nor for a `within`. */
+const IS_MOVING: Readonly<Record<Cause, boolean>> = {
+  main: true,
+  input: true,
+  tick: true,
+  end: true,
+  wake: true,
+  cut: true,
+  answer: true,
+  timeout: false,
+  call: false,
+};
+
+export const MOVING_CAUSES = Object.entries(IS_MOVING).flatMap(([cause, isMoving]) =>
+  isMoving ? cause : [],
+);
+
+export class Census implements CensusCounts {
   roots = 0;
   foregroundRoots = 0;
-  /** The foreground roots other than those of timeouts and service calls. Input waits for these. */
   movingRoots = 0;
-  /** Pending `within`s, idle daemons' aside. */
   deadlines = 0;
   foregroundDeadlines = 0;
 
@@ -16,7 +30,7 @@ export class Census {
     this.roots += change;
     if (process.identity.background) return;
     this.foregroundRoots += change;
-    if (cause !== 'timeout' && cause !== 'call') this.movingRoots += change;
+    if (IS_MOVING[cause]) this.movingRoots += change;
   }
 
   countWaiter({ deadline, idle, process }: Waiting, change: 1 | -1): void {

@@ -1,15 +1,29 @@
 import type { Hashmap, Process } from '../model/process.js';
 import type { Location, Tuple, Value } from '../model/values.js';
-import type { Census } from './census.js';
 import type { Pattern } from './pattern.js';
 
 export interface StoredTuple {
   /** Rises with each insertion. */
   readonly id: number;
-  /** `replace` may overwrite this array, so whoever keeps it has to copy it. */
   readonly fields: Tuple;
   /** Background work has put it, or was the last to update it. */
   readonly background: boolean;
+}
+
+/** A table whose tuples can be updated without a search or a copy, until anything else changes it. */
+export interface InPlace {
+  readonly location: Location;
+  readonly cells: Tuple;
+  /** Where in the cells the fields of the tuple with that key begin, or -1. */
+  positionOf(wanted: Tuple): number;
+}
+
+/** Picks one of several tuples or waiters that would all do. */
+export interface Chooser {
+  /** Among how many of the oldest. */
+  readonly window: number;
+  /** Counted from the oldest. */
+  pick(count: number): number;
 }
 
 export interface Waiting {
@@ -42,6 +56,17 @@ export type Recorded = Tuple | null | 'moved';
 
 export type Phase = 'main' | 'input' | 'end';
 
+/** The counts from which a run's phase is decided. Background work is that of ticks and idle daemons' timeouts. */
+export interface CensusCounts {
+  roots: number;
+  foregroundRoots: number;
+  /** The foreground roots that input waits for. */
+  movingRoots: number;
+  /** Pending `within`s, idle daemons' aside. */
+  deadlines: number;
+  foregroundDeadlines: number;
+}
+
 export interface Progress {
   readonly phase: Phase;
   /** The main process's last hashmap, once it has ended. */
@@ -55,7 +80,7 @@ export interface Progress {
   };
 }
 
-/** All the state of a run. What its methods mean for a program is in runtime/effects.ts. */
+/** All the state of a run. What its methods mean for a program is in semantics/effects.ts. */
 export interface Store {
   add(location: Location, fields: Tuple, background: boolean): void;
   /** The oldest match, unless the store was told to choose at random. */
@@ -65,6 +90,10 @@ export interface Store {
   remove(tuple: StoredTuple): void;
   /** Removes a tuple and adds one of the same length at the same location. */
   replace(tuple: StoredTuple, fields: Tuple, background: boolean): void;
+  /** The table, if no one waits at it and no two of its tuples share a key of that shape, the only one in use. */
+  inPlace(location: Location, shape: string): InPlace | undefined;
+  /** `replace` by a tuple with the same key. */
+  overwrite(table: InPlace, position: number, fields: Tuple, background: boolean): void;
   /** The names of the locations that hold a tuple, each with how many. */
   occupied(): Map<string, number>;
   /** Oldest first. With `most`, that many of those that were added first. */
@@ -81,7 +110,9 @@ export interface Store {
   waiters(): Waiter[];
 
   readonly nextRootId: number;
-  openRoot(cause: Cause, process: Process): Root;
+  /** Returns the first. */
+  newRootIds(count: number): number;
+  openRoot(cause: Cause, process: Process, id?: number): Root;
   root(id: number): Root | undefined;
   /** Deletes the root and its journal together. */
   closeRoot(root: Root): void;
@@ -90,9 +121,9 @@ export interface Store {
   recorded(root: Root, step: number): Recorded | undefined;
   record(root: Root, step: number, entry: Recorded): void;
 
-  readonly census: Readonly<Census>;
+  readonly census: Readonly<CensusCounts>;
   readonly progress: Progress;
-  advance(progress: Partial<Progress>): void;
+  setProgress(progress: Partial<Progress>): void;
 
   print(line: string): void;
   /** The lines printed since the last call. */

@@ -1,8 +1,8 @@
 import { inMegabytes } from '../model/limits.js';
 import { MAIN_PROCESS_ID, type Frame, type Hashmap, type Process } from '../model/process.js';
 import type { Location, Tuple } from '../model/values.js';
-import { Decoder } from '../store/durable/decoder.js';
-import { Encoder } from '../store/durable/encoder.js';
+import { Decoder } from '../store/codec/decoder.js';
+import { Encoder } from '../store/codec/encoder.js';
 import { freshNumbersIn, renumbered, type FreshLocations } from './fresh-locations.js';
 import { Incomplete, MAX_ITEM_BYTES } from './limits.js';
 

@@ -1,8 +1,8 @@
 import type { Process } from '../model/process.js';
-import type { Program } from '../runtime/program.js';
+import type { Program } from '../semantics/program.js';
 import { FreshLocations } from './fresh-locations.js';
 import { processItems, tupleItems, type PlacedTuple, type ProcessItem, type TupleItem } from './items.js';
-import { Reach, seesAbsence, seesOrder, seesOrigin } from './observers.js';
+import { Reach } from './observers.js';
 import type { OrderGuesses } from './order-guesses.js';
 import type { ServiceAnswers } from './service-answers.js';
 
@@ -36,12 +36,9 @@ export class Model {
     readonly isReduced: boolean,
     readonly guesses?: OrderGuesses,
   ) {
-    this.contested = new Reach(program, seesAbsence);
-    this.jobs = new Reach(program, isReduced ? seesOrigin : () => true);
-    this.ordered = new Reach(
-      program,
-      isReduced ? (operation) => !guesses && seesOrder(operation) : () => true,
-    );
+    this.contested = new Reach(program, ({ seesAbsence }) => seesAbsence);
+    this.jobs = new Reach(program, ({ seesOrigin }) => !isReduced || seesOrigin);
+    this.ordered = new Reach(program, ({ seesOrder }) => !isReduced || (seesOrder && !guesses));
   }
 
   /** Who has put a tuple is forgotten where nothing could tell, or it would only multiply the states. */

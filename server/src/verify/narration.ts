@@ -1,11 +1,12 @@
+import { isStep, processOf, type Move } from '../embedded/moves.js';
+import { Run } from '../embedded/run.js';
+import type { RunResources } from '../io/set-up.js';
 import type { TraceStep } from '../model/protocol.js';
 import type { Schedule } from '../model/schedule.js';
 import { previewTuple } from '../model/value-text.js';
-import { processName, waitingText } from '../runtime/descriptions.js';
-import type { Access } from '../runtime/effects.js';
-import { isStep, processOf, type Move } from '../runtime/moves.js';
-import type { Program } from '../runtime/program.js';
-import { Run, type RunResources } from '../runtime/run.js';
+import { processName, waitingText } from '../report/descriptions.js';
+import type { Access } from '../semantics/effects.js';
+import type { Program } from '../semantics/program.js';
 
 const VERBS = { put: 'puts', taken: 'takes', read: 'reads' };
 

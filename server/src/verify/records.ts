@@ -1,8 +1,8 @@
+import type { RecordSource } from '../io/input/source.js';
 import { withCommas } from '../model/limits.js';
 import type { Process } from '../model/process.js';
 import type { Tuple } from '../model/values.js';
-import type { RecordSource } from '../runtime/input/source.js';
-import type { Program } from '../runtime/program.js';
+import type { Program } from '../semantics/program.js';
 import { Incomplete, MAX_RECORDS } from './limits.js';
 
 /** The whole input of a search, which is read once and used twice. */
@@ -29,7 +29,7 @@ export class Records {
     return this.bySource.flatMap(([{ trigger }, records]) => {
       const bind = program.recordBinder(trigger);
       return records.map((record, position) =>
-        program.processAtSpout(trigger, 1, bind([...record, position + 1])),
+        program.processAtSpout(trigger, 1, bind(record, position + 1)),
       );
     });
   }

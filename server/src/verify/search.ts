@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
+import { TIME_SLICE_MS } from '../embedded/run.js';
 import { withCommas } from '../model/limits.js';
-import { checkMemory } from '../runtime/memory.js';
-import { TIME_SLICE_MS } from '../runtime/run.js';
+import { checkMemory } from '../system/memory.js';
 import { Incomplete, MAX_STATE_SIZE, maxLocalSteps } from './limits.js';
 import type { Model, State } from './model.js';
 import { Unanswered } from './service-answers.js';

@@ -1,10 +1,7 @@
-import { setTimeout } from 'node:timers/promises';
+import { finalReply, type Reply } from '../io/services/call-policy.js';
+import { callKey, type ServiceFunction, type ServiceFunctions } from '../io/services/modules.js';
 import type { Tuple } from '../model/values.js';
-import { backOffAfter, MAX_ATTEMPTS } from '../runtime/services/call-policy.js';
-import { callKey, type ServiceFunction, type ServiceFunctions } from '../runtime/services/modules.js';
-import { fromPlain, toPlain } from '../runtime/values/plain-values.js';
-
-type Answer = { readonly result: unknown } | { readonly thrown: unknown };
+import { fromPlain } from '../semantics/values/plain-values.js';
 
 /** Thrown where the search meets a call that has not been made. It makes it, and tries the state again. */
 export class Unanswered extends Error {
@@ -15,7 +12,7 @@ export class Unanswered extends Error {
 
 /** Each module is asked once for each distinct tuple. */
 export class ServiceAnswers {
-  private readonly answers = new Map<string, Answer>();
+  private readonly answers = new Map<string, Reply>();
 
   constructor(private readonly services: ServiceFunctions) {}
 
@@ -36,24 +33,13 @@ export class ServiceAnswers {
     return new Map([...this.services].map(([name, service]) => [name, remembered(name, service)]));
   }
 
-  of(location: string, fields: Tuple): Answer {
+  of(location: string, fields: Tuple): Reply {
     const key = callKey(location, fields);
     const answer = this.answers.get(key);
     if (answer) return answer;
     throw new Unanswered(
       async () =>
-        void this.answers.set(key, await ask(this.services.get(location) as ServiceFunction, fields)),
+        void this.answers.set(key, await finalReply(this.services.get(location) as ServiceFunction, fields)),
     );
-  }
-}
-
-async function ask(service: ServiceFunction, fields: Tuple): Promise<Answer> {
-  for (let attempts = 1; ; attempts++) {
-    try {
-      return { result: await service(fields.map(toPlain)) };
-    } catch (thrown) {
-      if (attempts === MAX_ATTEMPTS) return { thrown };
-      await setTimeout(backOffAfter(attempts));
-    }
   }
 }

@@ -2,9 +2,9 @@ import { LimitError } from '../model/errors.js';
 import { withCommas } from '../model/limits.js';
 import { ENDED, type Hashmap, type Process } from '../model/process.js';
 import { equal, type Value } from '../model/values.js';
-import { builtInService } from '../runtime/effects.js';
-import { asProgramError } from '../runtime/run-error.js';
-import type { Answer, Request } from '../runtime/steps/step.js';
+import { putBy } from '../semantics/request-rules.js';
+import { asProgramError } from '../semantics/run-error.js';
+import type { Answer, Request } from '../semantics/step.js';
 import { dependsOnName, FIRST_TEMPORARY } from './fresh-locations.js';
 import type { PlacedTuple, ProcessItem, TupleItem } from './items.js';
 import { Incomplete } from './limits.js';
@@ -121,11 +121,10 @@ class Walk {
     choice: Opening['choice'],
   ): Process | undefined {
     const { program, freshLocations } = this.model;
-    const { request, advance } = program.step(process.at);
     freshLocations.wasNameSeen = false;
-    const asked = request?.(process);
+    const asked = program.request(process);
     const outcome = choice?.() ?? this.perform(asked, process, isOpening);
-    const next = outcome && advance(process, outcome[0], 1);
+    const next = outcome && program.advance(process, outcome[0]);
     if (freshLocations.wasNameSeen) throw dependsOnName(program.component(process.at));
     if (!outcome || !next) return undefined;
 
@@ -149,18 +148,26 @@ class Walk {
     isOpening: boolean,
   ): readonly [Answer, readonly PlacedTuple[]] | undefined {
     const { program, freshLocations, contested, records } = this.model;
-    if (!request || request.kind === 'print') return [null, []];
-    if (request.kind === 'newloc')
-      return [[freshLocations.locationNamed(`${request.name}#${this.nextFresh++}`)], []];
-    if (request.kind !== 'out') return undefined;
-
-    const { location } = request;
-    const service = program.serviceAt(location);
-    if (service?.module !== undefined) return undefined;
-    const fields = service ? builtInService(location, request.fields) : request.fields;
-    // Input does not wait for background work, so it can tell whether that has woken anyone yet.
-    const isSeen = contested.includes(location, fields.length) || (identity.background && records.length > 0);
-    return isSeen && !isOpening ? undefined : [null, [{ location, fields }]];
+    if (!request) return [null, []];
+    switch (request.kind) {
+      case 'print':
+        return [null, []];
+      case 'newloc':
+        return [[freshLocations.locationNamed(`${request.name}#${this.nextFresh++}`)], []];
+      case 'out': {
+        const { location } = request;
+        const fields = putBy(program, request);
+        if (!fields) return undefined;
+        // Input does not wait for background work, so it can tell whether that has woken anyone yet.
+        const isSeen =
+          contested.includes(location, fields.length) || (identity.background && records.length > 0);
+        return isSeen && !isOpening ? undefined : [null, [{ location, fields }]];
+      }
+      case 'match':
+      case 'readall':
+      case 'update':
+        return undefined;
+    }
   }
 }
 

@@ -1,11 +1,11 @@
+import { tuplesOf } from '../io/services/call-policy.js';
 import type { Process } from '../model/process.js';
 import { List, type Tuple } from '../model/values.js';
-import { afterFinding, checkUpdatable, onBehalfOf } from '../runtime/effects.js';
-import { asProgramError } from '../runtime/run-error.js';
-import { gaveUp } from '../runtime/services/call-policy.js';
-import { tuplesFrom } from '../runtime/services/modules.js';
-import type { Request } from '../runtime/steps/step.js';
-import { keyOfPattern, keyOfTuple, type Pattern } from '../store/pattern.js';
+import { afterPhase } from '../semantics/phases.js';
+import { isBackgroundAfter, putBy, updatedBy, withBackground } from '../semantics/request-rules.js';
+import { asProgramError } from '../semantics/run-error.js';
+import type { Request } from '../semantics/step.js';
+import { matches as isMatchFor, type Pattern } from '../store/pattern.js';
 import { dependsOnName } from './fresh-locations.js';
 import type { ProcessItem, TupleItem } from './items.js';
 import type { Model, State } from './model.js';
@@ -28,7 +28,7 @@ export interface Transition {
 type Plan = Pick<Transition, 'openings' | 'stride'>;
 
 /** What is known of one process, whatever the state around it. */
-interface Prospect {
+interface ProcessFacts {
   readonly process: Process;
   readonly request: Request | undefined;
   readonly callsModule: boolean;
@@ -47,7 +47,7 @@ export interface Expansion {
 
 /** Lists what can happen in a state: every process that can move, with every tuple that it could get. */
 export class Transitions {
-  private readonly prospects: Prospect[] = [];
+  private readonly factsById: ProcessFacts[] = [];
   private readonly triggerPlans = new Map<number | string, Plan>();
   private readonly ticks: readonly number[];
 
@@ -74,10 +74,14 @@ export class Transitions {
     }
 
     const { records, program } = this.model;
-    const awaitsInput = phase === 'main' && records.length > 0;
-    if (awaitsInput && !isMoving)
-      transitions.push({ ...this.starting('input', () => records), begins: 'input' });
-    if (!awaitsInput && phase !== 'end' && !isPending) {
+    // Without records the input phase would only add states.
+    const next = afterPhase(phase === 'main' && records.length === 0 ? 'input' : phase, {
+      isMoving,
+      isPending,
+      isInputUsedUp: true,
+    });
+    if (next === 'input') transitions.push({ ...this.starting('input', () => records), begins: 'input' });
+    if (next === 'end') {
       transitions.push({
         ...this.starting('end', () =>
           program.triggers('end').map(({ index }) => program.processAtSpout(index, 1)),
@@ -89,12 +93,12 @@ export class Transitions {
     for (const tick of phase === 'end' || hasBackgroundWork ? [] : this.ticks) {
       transitions.push({ ...this.starting(tick, () => [program.processAtSpout(tick, 1)]), tick });
     }
-    return { transitions, isDeadlock: phase === 'end' && !isPending && isStuck };
+    return { transitions, isDeadlock: next === 'finished' && isStuck };
   }
 
   /** The positions of the tuples that match a process's template. */
   matching(item: ProcessItem, tuples: readonly TupleItem[]): number[] {
-    const { request, matches } = this.prospectOf(item);
+    const { request, matches } = this.factsOf(item);
     const positions: number[] = [];
     for (let position = 0; position < tuples.length && request && 'pattern' in request; position++) {
       const tuple = tuples[position] as TupleItem;
@@ -112,12 +116,12 @@ export class Transitions {
     transitions: Transition[],
   ): 'moves' | 'pending' | 'idle' | 'stuck' {
     const item = processes[mover] as ProcessItem;
-    const prospect = this.prospectOf(item);
-    const { process, request, callsModule } = prospect;
+    const facts = this.factsOf(item);
+    const { process, request, callsModule } = facts;
     if (!request || !('pattern' in request)) {
       const choice = callsModule && request?.kind === 'out' ? this.callChoice(request) : undefined;
       transitions.push({
-        ...this.plan(prospect, NOTHING_FOUND, () => ({ process, choice, isForced: true })),
+        ...this.plan(facts, NOTHING_FOUND, () => ({ process, choice, isForced: true })),
         mover,
       });
       return callsModule ? 'pending' : 'moves';
@@ -132,7 +136,7 @@ export class Transitions {
           [],
         ];
         transitions.push({
-          ...this.plan(prospect, order.map(({ id }) => id).join(), () => ({ process, choice })),
+          ...this.plan(facts, order.map(({ id }) => id).join(), () => ({ process, choice })),
           mover,
         });
       }
@@ -143,7 +147,7 @@ export class Transitions {
     for (const found of positions) {
       const tuple = tuples[found] as TupleItem;
       if (tuple === tuples[found - 1]) continue;
-      const { openings, stride } = this.plan(prospect, tuple.id, () =>
+      const { openings, stride } = this.plan(facts, tuple.id, () =>
         this.opening(process, request, tuple.content),
       );
       transitions.push({ openings, stride, mover, found, removes });
@@ -154,7 +158,7 @@ export class Transitions {
     const isIdle = request.kind === 'match' && request.idle;
     if (patience === Infinity) return isIdle ? 'idle' : 'stuck';
     transitions.push({
-      ...this.plan(prospect, NOTHING_FOUND, () => this.opening(process, request, undefined)),
+      ...this.plan(facts, NOTHING_FOUND, () => this.opening(process, request, undefined)),
       mover,
       timesOut: patience !== undefined,
     });
@@ -168,14 +172,14 @@ export class Transitions {
   ): Opening {
     if (request.kind === 'match') {
       const choice: Opening['choice'] = () => [found?.fields ?? null, []];
-      if (found) return { process: afterFinding(request, process, found.background), choice };
-      const isIdleTimeout = request.idle && request.patience !== undefined;
-      return { process: isIdleTimeout ? onBehalfOf(process, true) : process, choice };
+      if (!found && request.patience === undefined) return { process, choice };
+      const arrival = found ? 'found' : 'timed out';
+      const background = isBackgroundAfter(request, arrival, process.identity.background, found?.background);
+      return { process: withBackground(process, background), choice };
     }
     const { location } = request.pattern;
     const choice: Opening['choice'] = () => {
-      checkUpdatable(this.model.program, location);
-      const fields = request.compute(found?.fields);
+      const fields = updatedBy(this.model.program, request, found?.fields);
       return [fields, [{ location, fields }]];
     };
     return { process, choice };
@@ -183,13 +187,12 @@ export class Transitions {
 
   private callChoice({ location, fields }: Request & { kind: 'out' }): Opening['choice'] {
     return () => {
-      const answer = this.model.answers.of(location.name, fields);
-      if ('thrown' in answer) throw gaveUp(location, answer.thrown);
-      return [null, tuplesFrom(answer.result, location.name).map((stored) => ({ location, fields: stored }))];
+      const tuples = tuplesOf(this.model.answers.of(location.name, fields), location);
+      return [null, tuples.map((stored) => ({ location, fields: stored }))];
     };
   }
 
-  private plan({ plans }: Prospect, key: number | string, opening: () => Opening): Plan {
+  private plan({ plans }: ProcessFacts, key: number | string, opening: () => Opening): Plan {
     return plans.get(key) ?? this.newPlan(plans, key, [opening()]);
   }
 
@@ -214,31 +217,31 @@ export class Transitions {
     return plan;
   }
 
-  private prospectOf({ id, content: process }: ProcessItem): Prospect {
-    return (this.prospects[id] ??= this.newProspect(process));
+  private factsOf({ id, content: process }: ProcessItem): ProcessFacts {
+    return (this.factsById[id] ??= this.newFacts(process));
   }
 
-  private newProspect(process: Process): Prospect {
+  private newFacts(process: Process): ProcessFacts {
     const { program, freshLocations } = this.model;
     let request: Request | undefined;
+    let callsModule = false;
     try {
       freshLocations.wasNameSeen = false;
-      request = program.step(process.at).request?.(process);
+      request = program.request(process);
       if (freshLocations.wasNameSeen) throw dependsOnName(program.component(process.at));
+      callsModule = request?.kind === 'out' && !putBy(program, request);
     } catch (error) {
       // Its step will meet the same error.
       if (!asProgramError(error)) throw error;
     }
-    const callsModule = request?.kind === 'out' && program.serviceAt(request.location)?.module !== undefined;
     return { process, request, callsModule, matches: new Map(), plans: new Map() };
   }
 }
 
 function fits({ content: { location, fields } }: TupleItem, pattern: Pattern): boolean {
-  const { shape } = pattern;
   return (
     location.name === pattern.location.name &&
-    fields.length === shape.length &&
-    keyOfTuple(fields, shape) === keyOfPattern(pattern)
+    fields.length === pattern.shape.length &&
+    isMatchFor(pattern, fields)
   );
 }

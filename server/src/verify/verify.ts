@@ -1,10 +1,11 @@
+import type { Run } from '../embedded/run.js';
+import { scheduleHash } from '../io/schedule-file.js';
+import type { RunResources } from '../io/set-up.js';
 import type { TraceStep } from '../model/protocol.js';
 import type { Schedule } from '../model/schedule.js';
-import { OutOfMemory } from '../runtime/memory.js';
-import { tickersOf } from '../runtime/phases.js';
-import type { Program } from '../runtime/program.js';
-import type { Run, RunResources } from '../runtime/run.js';
-import { scheduleHash } from '../runtime/schedule-file.js';
+import { tickersOf } from '../semantics/phases.js';
+import type { Program } from '../semantics/program.js';
+import { OutOfMemory } from '../system/memory.js';
 import { DEFAULT_MAX_STATES, Incomplete } from './limits.js';
 import { Model } from './model.js';
 import { narrate } from './narration.js';

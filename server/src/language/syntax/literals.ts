@@ -1,5 +1,5 @@
 import { numberValue } from '../../model/number-literal.js';
-import { isInRange, NUMBER_RANGE } from '../../model/values.js';
+import { isInRange, NUMBER_RANGE } from '../../model/numbers.js';
 import { shortened } from '../../model/prose.js';
 
 export function numberMistake(text: string): string | undefined {

@@ -1,11 +1,11 @@
 import type { Random } from '../../collections/random.js';
 import { messageOf, UsageError } from '../../model/errors.js';
 import type { Process } from '../../model/process.js';
+import { BlobHolders, blobsIn } from '../codec/blobs.js';
+import { Decoder } from '../codec/decoder.js';
+import { atRandom } from '../memory/memory-store.js';
+import type { Database, Fingerprint, Rows, RunRow } from '../rows.js';
 import type { Progress } from '../store.js';
-import { BlobHolders, blobsIn } from './blobs.js';
-import { Decoder } from './decoder.js';
-import type { Database, Fingerprint, Rows, RunRow } from './rows.js';
-import { atRandom } from '../memory-store.js';
 import { TrackedStore } from './tracked-store.js';
 
 /** What the runtime keeps outside the store, and a commit has to include. */
@@ -69,12 +69,12 @@ export class DurableStore extends TrackedStore {
     return lines;
   }
 
-  /** The lines taken so far have been written, so the next sitting need not show them. */
+  /** The lines taken so far have been written, so a resumed run need not show them. */
   markShown(): void {
     this.linesShown = this.linesTaken;
   }
 
-  /** What earlier sittings printed: all of it, or the part that may not have been shown. */
+  /** What was printed before the run was loaded: all of it, or the part that may not have been shown. */
   async *earlierLines(all: boolean): AsyncIterable<string[]> {
     let count = all ? 0 : this.linesShown;
     for (let lines; (lines = await this.database.linesAfter(count)).length > 0; count += lines.length)

@@ -1,13 +1,12 @@
-import type { Process } from '../../model/process.js';
 import { Location, type Tuple } from '../../model/values.js';
-import { MemoryStore } from '../memory-store.js';
-import type { Cause, Recorded, Root, StoredTuple, Waiter, Waiting } from '../store.js';
-import type { Row, Table } from '../table.js';
-import { Blobs } from './blobs.js';
-import { Decoder } from './decoder.js';
-import { Encoder } from './encoder.js';
-import type { Changes, JournalRow, Rows } from './rows.js';
-import { fieldsOf, tupleRow } from './tuple-rows.js';
+import { Blobs } from '../codec/blobs.js';
+import { Decoder } from '../codec/decoder.js';
+import { Encoder } from '../codec/encoder.js';
+import { fieldsOf, tupleRow } from '../codec/tuple-rows.js';
+import { MemoryStore } from '../memory/memory-store.js';
+import type { Table } from '../memory/table.js';
+import type { Changes, JournalRow, Rows } from '../rows.js';
+import type { Recorded, Root, StoredTuple, Waiter } from '../store.js';
 
 /**
  * A store in memory that knows how it differs from the rows that it was loaded from. Whatever comes
@@ -19,10 +18,9 @@ export class TrackedStore extends MemoryStore {
   /** Ids only rise, so whatever has a lower one is in the database. */
   private firstNewId = 1;
   private firstNewRootId = 1;
-  private readonly grownTables = new Set<Table>();
-  private readonly replacedRows = new Set<Row>();
-  private readonly newWaiters = new Set<Waiter>();
-  /** The open roots that are new or have new entries, each with how many of its entries are written. */
+  /** The tables that have new tuples, each with the slots in which a stored one has been replaced. */
+  private readonly changedTables = new Map<Table, number[]>();
+  /** The stored roots that have new entries, each with how many of its entries are written. */
   private readonly changedRoots = new Map<Root, number>();
   private removed = noRemovals();
 
@@ -69,41 +67,31 @@ export class TrackedStore extends MemoryStore {
   override add(location: Location, fields: Tuple, background: boolean): void {
     const table = this.tableFor(location, fields.length);
     table.add(this.nextId++, fields, background);
-    this.grownTables.add(table);
+    this.replacedIn(table);
   }
 
   override remove(tuple: StoredTuple): void {
     if (tuple.id < this.firstNewId) this.removed.tuples.push(tuple.id);
-    else if (this.replacedRows.size > 0) this.replacedRows.delete(tuple as Row);
     super.remove(tuple);
   }
 
-  override replace(tuple: StoredTuple, fields: Tuple, background: boolean): void {
-    if (tuple.id < this.firstNewId) {
-      this.removed.tuples.push(tuple.id);
-      this.replacedRows.add(tuple as Row);
-    }
-    super.replace(tuple, fields, background);
-  }
-
-  override park(waiting: Waiting): void {
-    this.newWaiters.add(this.addWaiter(this.nextId++, waiting));
+  protected override noteReplaced(table: Table, position: number): void {
+    const id = table.idBefore(position);
+    if (id >= this.firstNewId) return;
+    this.removed.tuples.push(id);
+    this.replacedIn(table).push(table.slotAt(position));
   }
 
   override unpark(waiter: Waiter): void {
-    if (!this.newWaiters.delete(waiter)) this.removed.waiters.push(waiter.id);
+    if (waiter.id < this.firstNewId) this.removed.waiters.push(waiter.id);
     super.unpark(waiter);
   }
 
-  override openRoot(cause: Cause, process: Process): Root {
-    const root = super.openRoot(cause, process);
-    this.changedRoots.set(root, 0);
-    return root;
-  }
-
   override closeRoot(root: Root): void {
-    this.changedRoots.delete(root);
-    if (root.id < this.firstNewRootId) this.removed.roots.push(root.id);
+    if (root.id < this.firstNewRootId) {
+      this.changedRoots.delete(root);
+      this.removed.roots.push(root.id);
+    }
     super.closeRoot(root);
   }
 
@@ -116,28 +104,30 @@ export class TrackedStore extends MemoryStore {
   /** From then on, the store counts as being what the database holds. */
   takeChanges(): Changes {
     const { encoder, removed, firstNewId, firstNewRootId } = this;
-    const rows = new Set(this.replacedRows);
-    for (const table of this.grownTables) {
-      for (let link = table.rows.last; link && link.item.id >= firstNewId; link = link.previous)
-        rows.add(link.item);
-    }
-    const tuples = Array.from(rows, (row) => tupleRow(row, row.table.location));
-    const waiters = Array.from(this.newWaiters, (waiter) => ({
+    const tuples = [...this.changedTables].flatMap(([table, replaced]) =>
+      table.since(firstNewId, replaced).map((row) => tupleRow(row, table.location)),
+    );
+    const waiters = this.parked.between(firstNewId, this.nextId).map((waiter) => ({
       id: waiter.id,
       waiting: encoder.waiting(waiter),
       waiter,
     }));
-    const roots = [...this.changedRoots.keys()]
-      .filter(({ id }) => id >= firstNewRootId)
-      .map((root) => ({ id: root.id, cause: root.cause, process: encoder.process(root.process), root }));
+    const newRoots = this.openRoots.between(firstNewRootId, this.nextRootId);
+    const roots = newRoots.map((root) => ({
+      id: root.id,
+      cause: root.cause,
+      process: encoder.process(root.process),
+      root,
+    }));
+    for (const root of newRoots) this.changedRoots.set(root, 0);
     const journal = [...this.changedRoots].flatMap(([root, written]) =>
       this.journalOf(root)
         .slice(written)
         .map(([step, entry]): JournalRow => ({ root: root.id, step, entry: encoder.recorded(entry) })),
     );
 
-    for (const collection of [this.grownTables, this.replacedRows, this.newWaiters, this.changedRoots])
-      collection.clear();
+    this.changedTables.clear();
+    this.changedRoots.clear();
     this.removed = noRemovals();
     this.countFrom(this.nextId, this.nextRootId);
     const added = {
@@ -148,6 +138,12 @@ export class TrackedStore extends MemoryStore {
       blobs: this.blobs.takeUnwritten(),
     };
     return { added, removed: { ...removed, blobs: [] }, lines: super.takeOutput() };
+  }
+
+  private replacedIn(table: Table): number[] {
+    let slots = this.changedTables.get(table);
+    if (!slots) this.changedTables.set(table, (slots = []));
+    return slots;
   }
 }
 

@@ -1,8 +1,8 @@
 import type { Hashmap } from '../../model/process.js';
 import type { Value } from '../../model/values.js';
-import { blobsIn } from '../durable/blobs.js';
-import { Decoder } from '../durable/decoder.js';
-import type { BlobRow } from '../durable/rows.js';
+import { blobsIn } from '../codec/blobs.js';
+import { Decoder } from '../codec/decoder.js';
+import type { BlobRow } from '../rows.js';
 import type { Connection } from './connection.js';
 
 export type Decoded = Value | Hashmap | undefined;

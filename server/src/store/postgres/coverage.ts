@@ -34,7 +34,7 @@ export class Coverage {
     return this.of(pattern.location.name, pattern.shape, keyOfPattern(pattern));
   }
 
-  /** Asks for one more row, or for all. Returns false, which is what the asker has to answer. */
+  /** Asks for one more row, or for all. Returns false, for the caller to hand on as "not loaded yet". */
   want(extent: Extent, all = false): false {
     extent.limit = all ? Infinity : extent.limit + 1;
     this.wanted.add(extent);

@@ -1,6 +1,6 @@
 import { messageOf } from '../../model/errors.js';
 import { cannotWrite } from '../durable/refusals.js';
-import { LINES_AT_A_TIME, type Changes, type Database, type Rows, type RunRow } from '../durable/rows.js';
+import { LINES_AT_A_TIME, type Changes, type Database, type Rows, type RunRow } from '../rows.js';
 import type { RunAddress } from './address.js';
 import { Connection } from './connection.js';
 import type { ShapeCatalogue } from './keys.js';

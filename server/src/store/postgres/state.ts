@@ -1,4 +1,4 @@
-import type { RunRow } from '../durable/rows.js';
+import type { RunRow } from '../rows.js';
 import type { Connection } from './connection.js';
 
 /** A run's state, with a row for each field so that writers of different fields do not meet. */
@@ -19,7 +19,6 @@ export interface State extends Partial<Omit<RunRow, 'counters'>> {
 
 /** For a query's select list: the whole state as one column of JSON. */
 export const STATE_COLUMN = '(SELECT json_object_agg(key, value) FROM klaim_run) AS state';
-export const TIME_COLUMN = '(extract(epoch FROM clock_timestamp()) * 1000)::float8 AS now';
 
 export function parseState(column: Record<string, string> | null): State {
   return Object.fromEntries(

@@ -1,12 +1,11 @@
 import type { Process } from '../../model/process.js';
 import { Location, type Tuple } from '../../model/values.js';
-import { Decoder } from '../durable/decoder.js';
-import type { JournalRow, TupleRow, WaiterRow } from '../durable/rows.js';
+import { Decoder } from '../codec/decoder.js';
+import { fieldsOf } from '../codec/tuple-rows.js';
 import { TrackedStore } from '../durable/tracked-store.js';
-import { fieldsOf } from '../durable/tuple-rows.js';
 import { ANYTHING, keyOfTuple, type Pattern } from '../pattern.js';
+import type { JournalRow, TupleRow, WaiterRow } from '../rows.js';
 import type { Cause } from '../store.js';
-import type { Table } from '../table.js';
 import type { BlobReader } from './blob-reader.js';
 import { LOCKS, type Connection } from './connection.js';
 import { Coverage, noteLoaded, type Extent } from './coverage.js';
@@ -114,7 +113,7 @@ export class WorkingSet extends TrackedStore {
       if (open.length === 0) return !isLocked;
       if (
         open.every(({ through }) => through > 0) &&
-        this.tableFor(location, fields.length).takersFor(fields, tuples.length) === tuples.length
+        this.tableFor(location, fields.length).waiters.takersFor(fields, tuples.length) === tuples.length
       )
         return false;
       for (const extent of open) this.waiterCoverage.want(extent, tuples.length > 1);
@@ -127,7 +126,6 @@ export class WorkingSet extends TrackedStore {
   async fetch(): Promise<boolean> {
     if (!(await this.lockWanted())) return false;
     const extents = this.tupleCoverage.takeWanted();
-    const grown = new Set<Table>();
     for (const column of new Set(extents.map((extent) => this.columnFor(extent)))) {
       for (const row of await this.loadTuples(
         column,
@@ -136,10 +134,8 @@ export class WorkingSet extends TrackedStore {
         if (!this.isUnseen(row.id)) continue;
         const table = this.tableFor(new Location(row.location), row.length);
         table.addOld(row.id, fieldsOf(row), Boolean(row.background));
-        grown.add(table);
       }
     }
-    for (const table of grown) table.dropIndexes();
 
     const waited = this.waiterCoverage.takeWanted();
     if (waited.length > 0)

@@ -1,7 +1,7 @@
 import { scramble } from '../../collections/random.js';
 import type { Process } from '../../model/process.js';
-import type { Changes } from '../durable/rows.js';
 import { keyOfPattern, keyOfTuple } from '../pattern.js';
+import type { Changes } from '../rows.js';
 import type { Cause } from '../store.js';
 import type { Connection } from './connection.js';
 import { KEY_COLUMNS, keyHash, type ShapeCatalogue } from './keys.js';

@@ -1,0 +1,79 @@
+import { InputFeed } from '../../io/input/feed.js';
+import type { RecordSource } from '../../io/input/source.js';
+import { segmentsByTrigger, type InputCursor } from '../../io/storage/input-cursor.js';
+import { UsageError } from '../../model/errors.js';
+import type { Process } from '../../model/process.js';
+import { triggeredProcessId } from '../../semantics/step.js';
+import { lock } from '../../store/postgres/coordination.js';
+import { countForegroundRoots } from '../../store/postgres/roots.js';
+import { readState, type State } from '../../store/postgres/state.js';
+import type { Wakeup } from '../../system/wakeup.js';
+import type { SharedRun } from '../shared-run.js';
+import { patiently } from './patience.js';
+
+const RECORDS_TO_A_BATCH = 5000;
+/** Input pauses while this many roots are open. That is the back pressure. */
+const MOST_OPEN_ROOTS = 25_000;
+
+/** Hands records over to a run on a cluster, as roots, together with the cursor that says how far it has read. */
+export class Feeder {
+  readonly input: InputFeed;
+  private storedCursors: string;
+
+  constructor(
+    private readonly run: SharedRun,
+    sources: readonly RecordSource[],
+    private readonly cursors: readonly InputCursor[],
+    state: State,
+    private readonly wakeup: Wakeup,
+  ) {
+    this.input = new InputFeed(run.program, sources, wakeup.ring, undefined, cursors);
+    this.storedCursors = JSON.stringify(state.cursors ?? {});
+  }
+
+  /** Returns whether it handed anything over. A client that is about to detach does not wait for room. */
+  async feed(state: State, waitsForRoom: boolean): Promise<boolean> {
+    const { input, run } = this;
+    if (state.phase !== 'input' || state.isSealed || input.sources.length === 0) return false;
+    if (waitsForRoom && (await this.openRoots(MOST_OPEN_ROOTS)) === MOST_OPEN_ROOTS) return false;
+
+    const processes: Process[] = [];
+    while (processes.length < RECORDS_TO_A_BATCH) {
+      const record = input.take();
+      if (record)
+        processes.push(run.program.processAtSpout(record.trigger, triggeredProcessId(1), record.variables));
+      else if (input.isStalled) await this.wakeup.sleep(Infinity);
+      else break;
+    }
+    if (processes.length === 0 && !input.isUsedUp) return false;
+    await this.store(processes, input.isUsedUp);
+    return true;
+  }
+
+  /** Whether the records before a bad one have been seen through. */
+  async hasDrained(): Promise<boolean> {
+    return (await this.openRoots(1)) === 0;
+  }
+
+  private openRoots(most: number): Promise<number> {
+    return patiently(() => countForegroundRoots(this.run.connection, most));
+  }
+
+  private async store(processes: readonly Process[], isSealed: boolean): Promise<void> {
+    const { connection } = this.run;
+    const cursors = segmentsByTrigger(this.input.sources, this.cursors);
+    await patiently(() =>
+      this.run.transact(async ({ effects, newState }) => {
+        await lock(connection, 'input');
+        const stored = JSON.stringify((await readState(connection)).cursors ?? {});
+        // The cursor may be there already: the last try can have committed without our hearing of it.
+        if (stored === this.storedCursors)
+          for (const process of processes) effects.continueInRoot('input', process);
+        else if (stored !== JSON.stringify(cursors))
+          throw new UsageError(`Another client is feeding the run in ${connection.description}.`);
+        Object.assign(newState, { cursors, isSealed });
+      }),
+    );
+    this.storedCursors = JSON.stringify(cursors);
+  }
+}

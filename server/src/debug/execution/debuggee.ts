@@ -1,0 +1,306 @@
+import { remember, setEntry } from '../../collections/undo.js';
+import { pendingMoveOf, processOf, type Move } from '../../embedded/moves.js';
+import { Run, TIME_SLICE_MS } from '../../embedded/run.js';
+import type { Process } from '../../model/process.js';
+import type { Access } from '../../semantics/effects.js';
+import type { Root } from '../../store/store.js';
+import type { Breakpoints } from './breakpoints.js';
+import { FastForward } from './fast-forward.js';
+import { isStep, type FollowGoal, type Goal } from './goals.js';
+import { isStretch, type History, type Moment, type Stretch } from './history.js';
+import { accessText, failureText } from './incident-text.js';
+import type { Launched } from './launched.js';
+import { ObservedProgram } from './observed-program.js';
+import { OutsideWorld } from './outside-world.js';
+import { PausableClock } from './pausable-clock.js';
+import type { Stop } from './stop.js';
+import { allThreads, depthOf, isVisible, readyThread, type Thread } from './threads.js';
+
+/** `busy`: there is more to do at once. `idle`: it waits for a timer, a service or input. `over`: it has its outcome. */
+export type Progress = Stop | 'busy' | 'idle' | 'over';
+
+export type Output = (category: 'stdout' | 'console', line: string) => void;
+
+const MOVES_BETWEEN_CLOCK_READS = 64;
+const NO_HITS: readonly number[] = [];
+
+/** A run under the debugger: the same engine and moves as `klaim run`, with a look before each one. */
+export class Debuggee {
+  readonly run: Run;
+  readonly clock = new PausableClock();
+  /** The last put or take of all, and at each other declared location. */
+  readonly changes = { byLocation: new Map<string, Access>(), latest: undefined as Access | undefined };
+  goal: Goal = { kind: 'end' };
+  /** What each process hit, once it has had its chance at the breakpoints. Each step makes a new object of a process. */
+  private readonly checked = new WeakMap<Process, readonly number[]>();
+  private readonly ended = { latest: undefined as Process | undefined };
+  /** The process whose move is being made. */
+  private mover: Process | undefined;
+  private readonly fastForward: FastForward;
+  private readonly world = new OutsideWorld();
+  /** Something that the last move did, and that the user wants to stop after. */
+  private incident: (Omit<Stop, 'thread'> & { process?: Process }) | undefined;
+
+  constructor(
+    { program, resources, options }: Launched,
+    readonly breakpoints: Breakpoints,
+    /** Absent when running without debugging. */
+    readonly history: History | undefined,
+    private readonly output: Output,
+  ) {
+    const services = history ? this.world.guard(resources.services) : resources.services;
+    const listeners = {
+      onFailure: (root: Root) => this.noteFailure(root),
+      onAccess: (access: Access) => this.noteAccess(access),
+    };
+    const observed = new ObservedProgram(program, (process) => this.noteEnd(process));
+    this.run = new Run(observed, { ...resources, services }, { clock: this.clock, ...options, ...listeners });
+    this.fastForward = new FastForward(
+      this.run,
+      breakpoints,
+      history,
+      (process) => this.hitsOf(process).length > 0,
+    );
+  }
+
+  /** Runs towards the goal for one slice of time. */
+  runSlice(): Progress {
+    this.clock.start();
+    const end = performance.now() + TIME_SLICE_MS;
+    return this.recording(() => {
+      let progress: Progress = 'busy';
+      for (let looked = this.run.steps, moves = 1; progress === 'busy'; moves++) {
+        progress = this.tryMove();
+        if (moves + this.run.steps - looked < MOVES_BETWEEN_CLOCK_READS) continue;
+        if (performance.now() > end) break;
+        [looked, moves] = [this.run.steps, 0];
+      }
+      if (progress === 'busy') {
+        this.history?.relieveMemory();
+        this.run.checkMemory();
+      } else if (progress !== 'idle') {
+        this.clock.stopAt();
+      }
+      return progress;
+    });
+  }
+
+  /** Whatever changes the run must do so in here, or a step back would not restore it. */
+  recording<Result>(work: () => Result): Result {
+    this.incident = undefined;
+    return this.history ? this.history.log.record(work) : work();
+  }
+
+  /** Stops wherever the run is, with the process that would move next in view. */
+  pause(): Stop {
+    this.clock.stopAt();
+    const next = this.run.nextMove;
+    return { reason: 'pause', thread: this.threadOrAny(next && processOf(next)) };
+  }
+
+  /** After the last step of a run that has ended well. */
+  lastStop(): Stop {
+    const process = (this.goal.kind === 'any' && this.goal.after) || this.ended.latest;
+    const thread: Thread | undefined = process ? { state: 'ended', process } : this.threadOrAny(undefined);
+    return { reason: 'step', thread, text: 'The run has ended.' };
+  }
+
+  /** The same stop, with its thread as the user's change to the run has left it. */
+  afterChange(stop: Stop): Stop {
+    const before = stop.thread;
+    if (!before || before.state === 'ended' || before.state === 'failed') return stop;
+    const thread = this.threadOf(before.process);
+    // A changed process is a new move at the same place, and must not hit its breakpoint again.
+    if (thread.state === 'ready' && thread.process.at === before.process.at)
+      this.markChecked(thread.process, this.checked.get(before.process) ?? NO_HITS);
+    return { ...stop, thread };
+  }
+
+  /** Goes back to just before that moment's move. Returns the thread that is about to make it. */
+  rewindTo(moment: Moment): Thread {
+    this.history?.rewindTo(moment);
+    this.clock.stopAt(moment.time);
+    this.fastForward.reset();
+    this.markChecked(processOf(moment.move), moment.hits);
+    return readyThread(moment.move);
+  }
+
+  /** Goes back to the end of a stretch, with a moment on record for each of its steps. */
+  expand(stretch: Stretch): void {
+    const { run, history } = this;
+    history?.rewindTo(stretch);
+    this.clock.stopAt(stretch.time);
+    this.recording(() => {
+      while (run.steps < stretch.endSteps && run.prepare()) {
+        const move = run.nextMove as Move;
+        if (isVisible(run, move)) {
+          // Hits are counted again, but a log message that has been added since is not written for the past.
+          const hits = this.breakpoints.hitBy(processOf(move), (line) =>
+            this.world.once(`console ${line}`, () => undefined),
+          );
+          history?.note(move, stretch.time, run.steps, hits);
+        }
+        run.move(move);
+        this.showOutput();
+      }
+    });
+  }
+
+  /** With a database, lines come out only once they are committed. */
+  showOutput(): void {
+    for (const line of this.run.store.takeOutput()) this.write('stdout', line);
+  }
+
+  private markChecked(process: Process, hits: readonly number[]): void {
+    this.recording(() => setEntry(this.checked, process, hits));
+  }
+
+  private tryMove(): Progress {
+    const move = this.chooseMove();
+    // Timers and services act between moves.
+    if (this.incident) return this.stopAfterIncident();
+    if (!move) return this.run.outcome ? 'over' : 'idle';
+    const process = processOf(move);
+    if (this.goal.kind === 'end' && this.fastForward.isPossible && !this.checked.has(process))
+      return this.takeStretch();
+    if (isVisible(this.run, move)) {
+      const stop = this.stopBefore(move);
+      if (stop) return stop;
+      this.history?.note(move, this.clock.now(), this.run.steps, this.checked.get(process) ?? NO_HITS);
+      if (this.goal.kind === 'follow' && this.goal.failsTuple) {
+        this.run.director?.leave();
+        this.run.faults.add({ component: process.at, times: 1 });
+      }
+    }
+    this.mover = process;
+    this.run.move(move);
+    this.mover = undefined;
+    this.showOutput();
+    return this.incident ? this.stopAfterIncident(process) : 'busy';
+  }
+
+  private takeStretch(): Progress {
+    const overrun = this.fastForward.takeStretch(this.clock.now());
+    this.showOutput();
+    if (overrun) this.history?.rewindTo(overrun);
+    return 'busy';
+  }
+
+  private hitsOf(process: Process): number[] {
+    return this.breakpoints.hitBy(process, this.log);
+  }
+
+  private readonly log = (line: string): void => {
+    this.showOutput();
+    this.write('console', line);
+  };
+
+  private chooseMove(): Move | undefined {
+    const { run, goal } = this;
+    if (run.outcome) return undefined;
+    const own = goal.kind === 'follow' && !goal.isWaiting ? this.follow(goal) : undefined;
+    if (own || !run.prepare()) return own;
+    const move = run.nextMove as Move;
+    if (goal.kind === 'follow' && processOf(move).identity.id === goal.processId) goal.isWaiting = false;
+    return move;
+  }
+
+  private follow(goal: FollowGoal): Move | undefined {
+    const move = pendingMoveOf(this.run, goal.processId);
+    if (move) return move;
+    if (allThreads(this.run).has(goal.processId)) goal.isWaiting = true;
+    else this.goal = { kind: 'any', reason: 'step' };
+    return undefined;
+  }
+
+  private stopBefore(move: Move): Stop | undefined {
+    const { goal } = this;
+    const process = processOf(move);
+    const isNew = !this.checked.has(process);
+    const breakpointIds = isNew ? this.hitsOf(process) : [];
+    if (isNew && (breakpointIds.length > 0 || goal.kind !== 'end')) this.markChecked(process, breakpointIds);
+    if (goal.kind === 'scheduled') {
+      this.goal = { kind: 'any', reason: 'step' };
+      return undefined;
+    }
+    const isFollowed = goal.kind === 'follow' && process.identity.id === goal.processId;
+    if (isFollowed && !goal.hasMoved) {
+      goal.hasMoved = true;
+      return undefined;
+    }
+    const isReached = goal.kind === 'any' || (isFollowed && depthOf(process) <= goal.maxDepth);
+    if (breakpointIds.length === 0 && !isReached) return undefined;
+    const reason =
+      goal.kind === 'any' && goal.reason === 'entry'
+        ? 'entry'
+        : breakpointIds.length > 0
+          ? 'breakpoint'
+          : 'step';
+    return { reason, thread: readyThread(move), breakpointIds };
+  }
+
+  private stopAfterIncident(mover?: Process): Stop {
+    const { process = mover, ...stop } = this.incident as NonNullable<Debuggee['incident']>;
+    return { ...stop, thread: process ? this.threadOf(process) : this.threadOrAny(undefined) };
+  }
+
+  private threadOf(process: Process): Thread {
+    const { id } = process.identity;
+    const { latest } = this.ended;
+    return (
+      allThreads(this.run).get(id) ?? {
+        state: 'ended',
+        process: latest?.identity.id === id ? latest : process,
+      }
+    );
+  }
+
+  private threadOrAny(process: Process | undefined): Thread | undefined {
+    const threads = allThreads(this.run);
+    const [first] = threads.values();
+    return (process && threads.get(process.identity.id)) ?? first;
+  }
+
+  private write(category: Parameters<Output>[0], line: string): void {
+    this.world.once(`${category} ${line}`, () => this.output(category, line));
+  }
+
+  private noteFailure(root: Root): void {
+    setEntry(this.checked, root.process, undefined);
+    const { goal } = this;
+    const isWanted = this.breakpoints.exceptions.has('failed') || (goal.kind === 'follow' && goal.failsTuple);
+    // A step that fails its tuple ends where the replay begins, too.
+    const isStepped = goal.kind === 'follow' ? !goal.isWaiting : isStep(goal);
+    if (!isWanted && !isStepped) return;
+    const text = failureText(this.run, root, this.mover);
+    this.incident = {
+      reason: isWanted ? 'exception' : 'step',
+      title: 'Failed tuple',
+      text,
+      process: root.process,
+    };
+  }
+
+  private noteEnd(process: Process): void {
+    remember(this.ended);
+    this.ended.latest = process;
+    if (this.goal.kind === 'follow' && this.goal.processId === process.identity.id)
+      this.goal = { kind: 'any', reason: 'step', after: process };
+  }
+
+  private noteAccess(access: Access): void {
+    const moment = this.history?.latest;
+    if (moment && !isStretch(moment)) (moment.accesses ??= []).push(access);
+    if (access.kind !== 'read') {
+      const { latest, byLocation } = this.changes;
+      if (latest && latest.location.name !== access.location.name && !latest.location.isFresh)
+        setEntry(byLocation, latest.location.name, latest);
+      remember(this.changes);
+      this.changes.latest = access;
+    }
+    const breakpointIds = this.breakpoints.watching(access);
+    if (breakpointIds.length === 0) return;
+    if (this.fastForward.isActive) this.fastForward.stopAhead();
+    this.incident ??= { reason: 'data breakpoint', breakpointIds, text: accessText(access) };
+  }
+}

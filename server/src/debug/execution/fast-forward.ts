@@ -1,0 +1,71 @@
+import type { Move } from '../../embedded/moves.js';
+import type { Run } from '../../embedded/run.js';
+import type { Process } from '../../model/process.js';
+import type { Breakpoints } from './breakpoints.js';
+import type { History, Stretch } from './history.js';
+
+/** Thrown out of a stretch that has come to a place where the user wants to stop. */
+const STOP_AHEAD = new Error('A stop lies ahead.');
+
+/**
+ * Lets Continue take whole rounds as `klaim run` does. Such a stretch is on record only as a whole. It is
+ * taken back and made again step by step if a stop turns out to lie in it, or if the user goes back into it.
+ */
+export class FastForward {
+  /** While a stretch is being made. */
+  isActive = false;
+  private stepwiseThrough = -1;
+  private trapped: ReadonlySet<number> | undefined;
+
+  constructor(
+    private readonly run: Run,
+    private readonly breakpoints: Breakpoints,
+    private readonly history: History | undefined,
+    private readonly hitsBreakpoint: (process: Process) => boolean,
+  ) {}
+
+  /** Without a history there is no way back from a stop that was overrun. */
+  get isPossible(): boolean {
+    const { run, history, breakpoints } = this;
+    return run.steps > this.stepwiseThrough && run.canChain && (history !== undefined || breakpoints.isEmpty);
+  }
+
+  /** For a listener. */
+  stopAhead(): never {
+    throw STOP_AHEAD;
+  }
+
+  /** Returns the stretch if it has to be taken back. */
+  takeStretch(time: number): Stretch | undefined {
+    const { run, history } = this;
+    this.setTraps();
+    if (!history) return void run.chain();
+    const stretch = history.noteStretch(run.nextMove as Move, time, run.steps);
+    this.isActive = true;
+    try {
+      history.log.coarsely(() => run.chain(stretch.movers));
+      stretch.endSteps = run.steps;
+      // An error is a stop too, with the Storm tuple that met it.
+      if (!run.outcome || !('error' in run.outcome)) return undefined;
+    } catch (error) {
+      if (error !== STOP_AHEAD) throw error;
+    } finally {
+      this.isActive = false;
+    }
+    this.stepwiseThrough = run.steps + 1;
+    return stretch;
+  }
+
+  /** After going back, the way forward may be another. */
+  reset(): void {
+    this.stepwiseThrough = -1;
+  }
+
+  private setTraps(): void {
+    const { components } = this.breakpoints;
+    if (components === this.trapped) return;
+    this.trapped = components;
+    const spring = (process: Process): void => void (this.hitsBreakpoint(process) && this.stopAhead());
+    this.run.chainer.machine = this.run.program.newMachine({ components, spring });
+  }
+}

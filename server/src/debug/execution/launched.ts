@@ -1,0 +1,12 @@
+import type { RunOptions } from '../../embedded/run-options.js';
+import type { RunResources } from '../../io/set-up.js';
+import type { Program } from '../../semantics/program.js';
+
+export interface Launched {
+  readonly path: string;
+  readonly program: Program;
+  readonly resources: RunResources;
+  readonly options: RunOptions;
+  /** The launch came with a counterexample, which an edit has since made useless. */
+  readonly hasLostSchedule?: boolean;
+}

@@ -1,0 +1,20 @@
+import type { Clock } from '../../model/clock.js';
+
+/** The program's time, which passes only while it runs. */
+export class PausableClock implements Clock {
+  private elapsed = 0;
+  private runningSince: number | undefined;
+
+  now(): number {
+    return this.elapsed + (this.runningSince === undefined ? 0 : performance.now() - this.runningSince);
+  }
+
+  start(): void {
+    this.runningSince ??= performance.now();
+  }
+
+  stopAt(time: number = this.now()): void {
+    this.elapsed = time;
+    this.runningSince = undefined;
+  }
+}

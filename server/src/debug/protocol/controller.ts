@@ -1,0 +1,255 @@
+import { ContinuedEvent, ExitedEvent, TerminatedEvent } from '@vscode/debugadapter';
+import type { DebugProtocol } from '@vscode/debugprotocol';
+import type { Run } from '../../embedded/run.js';
+import { messageOf, UsageError } from '../../model/errors.js';
+import { EXIT } from '../../model/exit-status.js';
+import { isSpoutKind } from '../../model/topology.js';
+import { exitStatusOf, reportOf } from '../../report/result.js';
+import { stateLines } from '../../report/state-text.js';
+import type { Outcome } from '../../semantics/outcome.js';
+import { Breakpoints } from '../execution/breakpoints.js';
+import { Debuggee } from '../execution/debuggee.js';
+import { badEnding } from '../execution/endings.js';
+import { isStep, stepGoal, type Goal, type StepKind } from '../execution/goals.js';
+import { History } from '../execution/history.js';
+import type { Launched } from '../execution/launched.js';
+import { Reverse } from '../execution/reverse.js';
+import { fileName } from '../execution/source-file.js';
+import type { Stop } from '../execution/stop.js';
+import { allThreads, type Thread } from '../execution/threads.js';
+import { StopView } from '../views/stop-view.js';
+import { ThreadList } from '../views/thread-list.js';
+import { Reporter, type Client, type OptionalEvents } from './reporter.js';
+
+const MOST_TUPLES_PRINTED = 100;
+
+/** One launch: runs the debuggee in slices between requests, and tells the editor when it stops or ends. */
+export class Controller {
+  private readonly debuggee: Debuggee;
+  private readonly reverse: Reverse;
+  private readonly reporter: Reporter;
+  private readonly history = new History();
+  private readonly threadList = new ThreadList();
+  /** Undefined while the program runs. */
+  stopped: StopView | undefined;
+  /** Changes whenever the run is halted, which ends the loop that was driving it. */
+  private leg = 0;
+  private committing: Promise<boolean> = Promise.resolve(false);
+  private closing: Promise<void> | undefined;
+
+  /** Without breakpoints it only runs. Then, and with a database, it keeps no history. */
+  constructor(
+    private readonly launched: Launched,
+    breakpoints: Breakpoints | undefined,
+    private readonly client: Client,
+    wanted: OptionalEvents,
+  ) {
+    this.reporter = new Reporter(client, launched.path, wanted);
+    this.debuggee = new Debuggee(
+      launched,
+      breakpoints ?? Breakpoints.none(),
+      launched.resources.storage ? undefined : breakpoints && this.history,
+      this.reporter.write,
+    );
+    this.reverse = new Reverse(this.debuggee, this.history);
+  }
+
+  get run(): Run {
+    return this.debuggee.run;
+  }
+
+  get view(): StopView {
+    if (!this.stopped) throw new UsageError('The program is running. Pause it first.');
+    return this.stopped;
+  }
+
+  thread(threadId: number): Thread | undefined {
+    return this.view.threads.get(this.threadList.processId(threadId));
+  }
+
+  threads(): DebugProtocol.Thread[] {
+    const { run, stopped } = this;
+    return this.threadList.list(run.program, stopped?.threads ?? allThreads(run), stopped?.stop.thread);
+  }
+
+  resume(goal: Goal): void {
+    this.stopped = undefined;
+    this.debuggee.goal = goal;
+    this.drive(this.halt(), isStep(goal)).catch((error: unknown) => {
+      this.reporter.write(
+        'stderr',
+        `${error instanceof UsageError ? '' : 'Internal error: '}${messageOf(error)}`,
+      );
+      this.reporter.flush();
+      this.closing ??= this.run.storage?.store.database.close();
+      this.client.send(new ExitedEvent(EXIT.usage));
+      this.client.send(new TerminatedEvent());
+    });
+  }
+
+  step(threadId: number, kind: StepKind): void {
+    const thread = this.thread(threadId);
+    const isScheduled =
+      this.run.director?.isActive && thread?.state === 'ready' && thread.move === this.run.nextMove;
+    this.resume(isScheduled ? { kind: 'scheduled' } : stepGoal(this.run.program, thread, kind));
+  }
+
+  stepBack(threadId: number): void {
+    this.requireHistory();
+    this.show(this.reverse.stepBack(this.thread(threadId), this.view.stop));
+  }
+
+  continueBack(): void {
+    this.requireHistory();
+    this.show(this.reverse.continueBack(this.view.stop));
+  }
+
+  async pause(): Promise<void> {
+    await this.standStill();
+    const stop = this.stopped?.stop ?? this.debuggee.pause();
+    await this.commit(false, true);
+    this.show(stop);
+  }
+
+  /** A step in which the thread's bolt fails its tuple. */
+  failTuple(threadId: number): void {
+    const thread = this.thread(threadId);
+    if (
+      thread?.state !== 'ready' ||
+      isSpoutKind(this.run.program.component(thread.process.at).kind) ||
+      this.run.outcome
+    ) {
+      throw new UsageError(
+        'Only a tuple on its way to a bolt can be failed. Step this process until it stands at one.',
+      );
+    }
+    this.resume(stepGoal(this.run.program, thread, 'fail'));
+    this.client.send(new ContinuedEvent(threadId, true));
+  }
+
+  /** Does something for the user that may change the run, and has the editor look again if it did. */
+  intervene<Result extends { changesRun: boolean }>(work: () => Result): Result {
+    const { view, run, debuggee } = this;
+    const { outcome } = run;
+    const result = debuggee.recording(work);
+    if (!result.changesRun) return result;
+    debuggee.recording(() => run.director?.leave());
+    const isReopened = run.outcome !== outcome;
+    const stop = isReopened ? this.stopAfterReopening() : debuggee.afterChange(view.stop);
+    view.refresh(stop);
+    this.reporter.sendState(debuggee, 'stopped', stop.thread);
+    this.reporter.sendChange(stop, this.threadList.idOf(stop.thread?.process), isReopened);
+    return result;
+  }
+
+  async dispose(): Promise<void> {
+    await this.standStill();
+    await this.close();
+  }
+
+  /** Shows what a stored run has printed before and no one has seen, or all of it if the run is over. */
+  async showEarlierLines(): Promise<void> {
+    const { storage, wasOver } = this.run;
+    this.reporter.hasPrinted = Boolean(storage?.earlier?.linesPrinted);
+    for await (const lines of storage?.store.earlierLines(wasOver) ?? []) {
+      for (const line of lines) this.reporter.write('stdout', line);
+      this.reporter.flush();
+    }
+  }
+
+  /** The run was at its end. Now a process can move, or it is at an end again, though maybe at another. */
+  private stopAfterReopening(): Stop {
+    const { run, debuggee } = this;
+    debuggee.recording(() => run.prepare());
+    if (!run.outcome) return { ...debuggee.pause(), text: 'The run can go on.' };
+    return badEnding(run, run.outcome, fileName(this.launched.path)) ?? debuggee.lastStop();
+  }
+
+  private requireHistory(): void {
+    if (!this.debuggee.history)
+      throw new UsageError(
+        'What is committed to a database cannot be taken back. Launch without "db" to step back.',
+      );
+  }
+
+  /** Waits for a commit that is under way. */
+  private async standStill(): Promise<void> {
+    this.halt();
+    await this.committing.catch(() => undefined);
+  }
+
+  private close(): Promise<void> {
+    return (this.closing ??= this.run.close());
+  }
+
+  /** Returns whether there is more to do at once. */
+  private async commit(isBusy: boolean, isStopping: boolean): Promise<boolean> {
+    const hasMore = await (this.committing = this.run.commitIfDue(isBusy, isStopping));
+    this.debuggee.showOutput();
+    this.reporter.flush();
+    this.run.storage?.store.markShown();
+    return hasMore;
+  }
+
+  private halt(): number {
+    this.run.wakeup.ring();
+    return ++this.leg;
+  }
+
+  private async drive(leg: number, isStepping: boolean): Promise<void> {
+    const [from, wasOver] = [this.history.log.position, this.run.outcome !== undefined];
+    // The response to the request goes out before any event that it causes.
+    await this.run.wakeup.sleep(0);
+    while (leg === this.leg) {
+      const progress = this.debuggee.runSlice();
+      const isBusy = await this.commit(progress === 'busy', progress !== 'busy' && progress !== 'idle');
+      if (leg !== this.leg) return;
+      const stop = progress === 'over' ? await this.conclude(this.run.outcome as Outcome, wasOver) : progress;
+      if (stop === undefined) return;
+      if (typeof stop === 'object') {
+        if (isStepping) this.reverse.noteStep(from, stop);
+        return this.show(stop);
+      }
+      this.reporter.flush();
+      this.reporter.sendState(this.debuggee, 'running');
+      await this.client.drained();
+      if (leg === this.leg) await (isBusy ? this.run.wakeup.sleep(0) : this.run.waitForWork());
+    }
+  }
+
+  private show(stop: Stop): void {
+    this.halt();
+    this.stopped = new StopView(this.run, stop);
+    this.reporter.flush();
+    this.reporter.sendState(this.debuggee, 'stopped', stop.thread);
+    this.reporter.sendExits(this.threadList.takeExited(this.stopped.threads));
+    this.reporter.sendStop(stop, this.threadList.idOf(stop.thread?.process));
+  }
+
+  /** A bad ending, or one that was stepped to, is first a stop. Going on from there ends the session. */
+  private async conclude(outcome: Outcome, hasBeenShown: boolean): Promise<Stop | undefined> {
+    const { reporter, run, debuggee } = this;
+    const ending = hasBeenShown ? undefined : badEnding(run, outcome, fileName(this.launched.path));
+    if (ending) reporter.write('stderr', ending.text);
+    if (ending?.thread && debuggee.breakpoints.exceptions.has(ending.filter)) return ending;
+    const last = !hasBeenShown && !ending && isStep(debuggee.goal) ? debuggee.lastStop() : undefined;
+    if (last?.thread) return last;
+    if (outcome.status === 'done') this.sumUp(outcome);
+    reporter.flush();
+    await this.close();
+    reporter.sendState(debuggee, 'ended');
+    this.client.send(new ExitedEvent(exitStatusOf(outcome)));
+    this.client.send(new TerminatedEvent());
+    return undefined;
+  }
+
+  /** An empty console would look as if nothing had run. */
+  private sumUp(outcome: Outcome): void {
+    const { reporter, run } = this;
+    if (!run.program.prints) {
+      const { variables, spaces } = reportOf(run, outcome);
+      for (const line of stateLines(variables, spaces, MOST_TUPLES_PRINTED)) reporter.write('stdout', line);
+    }
+    if (!reporter.hasPrinted) reporter.write('console', 'The run has ended, and printed nothing.');
+  }
+}

@@ -1,0 +1,87 @@
+import { ContinuedEvent, Event, InvalidatedEvent, OutputEvent, ThreadEvent } from '@vscode/debugadapter';
+import type { DebugProtocol } from '@vscode/debugprotocol';
+import { STATE_EVENT, type RunState } from '../../model/protocol.js';
+import type { Debuggee } from '../execution/debuggee.js';
+import type { Stop } from '../execution/stop.js';
+import type { Thread } from '../execution/threads.js';
+import { runStateOf } from '../views/run-state.js';
+
+export interface Client {
+  send(event: DebugProtocol.Event): void;
+  /** Resolves when the editor has taken what was sent, so that a printing loop cannot bury it. */
+  drained(): Promise<void>;
+}
+
+/** The events that a client gets only if it has asked for them. */
+export interface OptionalEvents {
+  readonly state: boolean;
+  readonly invalidated: boolean;
+}
+
+const STATE_INTERVAL_MS = 200;
+/** Of a run's time, at most one part in this many goes to describing it. */
+const STATE_COST_RATIO = 20;
+
+/** Tells the editor what a run prints and how it stands, in few events. */
+export class Reporter {
+  hasPrinted = false;
+  private lines: string[] = [];
+  private category = 'stdout';
+  private nextStateDue = 0;
+
+  constructor(
+    private readonly client: Client,
+    private readonly path: string,
+    private readonly wanted: OptionalEvents,
+  ) {}
+
+  readonly write = (category: 'stdout' | 'stderr' | 'console', line: string): void => {
+    if (category !== this.category) this.flush();
+    this.hasPrinted ||= category === 'stdout';
+    this.category = category;
+    this.lines.push(line);
+  };
+
+  flush(): void {
+    if (this.lines.length > 0) this.client.send(new OutputEvent(`${this.lines.join('\n')}\n`, this.category));
+    this.lines = [];
+  }
+
+  /** If VS Code finds by itself that its thread is gone, it turns to any other session that is paused. */
+  sendExits(threadIds: readonly number[]): void {
+    for (const id of threadIds) this.client.send(new ThreadEvent('exited', id));
+  }
+
+  sendStop({ reason, breakpointIds: hitBreakpointIds, text, title }: Stop, threadId: number): void {
+    const description = title ?? text;
+    this.client.send(
+      new Event('stopped', {
+        reason,
+        threadId,
+        allThreadsStopped: true,
+        hitBreakpointIds,
+        text,
+        description,
+      }),
+    );
+  }
+
+  /** Has the editor look again. Only a stop that is announced anew replaces the reason that it shows. */
+  sendChange(stop: Stop, threadId: number, isNewStop: boolean): void {
+    if (this.wanted.invalidated && !isNewStop)
+      return this.client.send(new InvalidatedEvent(['threads', 'stacks', 'variables']));
+    this.client.send(new ContinuedEvent(threadId, true));
+    this.sendStop(stop, threadId);
+  }
+
+  /** While running, a state is sent only when one is due. */
+  sendState(debuggee: Debuggee, phase: RunState['phase'], thread?: Thread): void {
+    const start = performance.now();
+    if (!this.wanted.state || (phase === 'running' && start < this.nextStateDue)) return;
+    const focus = thread?.state === 'ended' ? undefined : thread?.process.at;
+    const state: RunState = { phase, program: this.path, focus, ...runStateOf(debuggee) };
+    this.client.send(new Event(STATE_EVENT, state));
+    const end = performance.now();
+    this.nextStateDue = end + Math.max(STATE_INTERVAL_MS, (end - start) * STATE_COST_RATIO);
+  }
+}

@@ -1,0 +1,46 @@
+import type { ComponentState, LocationState, RunState } from '../../model/protocol.js';
+import { previewTuple } from '../../model/value-text.js';
+import { componentReports } from '../../report/result.js';
+import type { Debuggee } from '../execution/debuggee.js';
+import { allThreads, threadName, type Thread } from '../execution/threads.js';
+
+const PROCESSES_NAMED = 5;
+const TUPLES_SHOWN = 8;
+const OTHER_LOCATIONS_SHOWN = 24;
+const TUPLE_LENGTH = 40;
+
+/** What the topology view shows of a run. */
+export function runStateOf(debuggee: Debuggee): Pick<RunState, 'components' | 'locations'> {
+  return { components: componentStates(debuggee), locations: locationStates(debuggee) };
+}
+
+function componentStates({ run }: Debuggee): ComponentState[] {
+  const byComponent = run.program.components.map((): Thread[] => []);
+  for (const thread of allThreads(run).values()) byComponent[thread.process.at]?.push(thread);
+  return componentReports(run).map(({ label, acked, failed }, index) => {
+    const threads = byComponent[index] ?? [];
+    const ready = threads.filter(({ state }) => state === 'ready').length;
+    const processes = threads.slice(0, PROCESSES_NAMED).map((thread) => threadName(run.program, thread));
+    return { label, acked, failed, ready, waiting: threads.length - ready, processes };
+  });
+}
+
+function locationStates({ run: { program, store }, changes }: Debuggee): LocationState[] {
+  const sizes = store.occupied();
+  const declared = program.topology.locations.map(({ name }) => name);
+  const { latest } = changes;
+  const names = [...new Set([...declared, ...(latest ? [latest.location.name] : []), ...sizes.keys()])];
+  return names.slice(0, declared.length + OTHER_LOCATIONS_SHOWN).map((name) => {
+    const access = name === latest?.location.name ? latest : changes.byLocation.get(name);
+    return {
+      name,
+      size: sizes.get(name) ?? 0,
+      tuples: store.tuplesAt(name, TUPLES_SHOWN).map(({ fields }) => previewTuple(fields, TUPLE_LENGTH)),
+      change: access && {
+        kind: access.kind === 'put' ? 'put' : 'taken',
+        tuple: previewTuple(access.tuple ?? [], TUPLE_LENGTH),
+        isLatest: access === latest,
+      },
+    };
+  });
+}

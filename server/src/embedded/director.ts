@@ -1,0 +1,137 @@
+import { remember, setEntry } from '../collections/undo.js';
+import { StormTuple } from '../engine/tuple.js';
+import type { InputFeed } from '../io/input/feed.js';
+import { MAIN_PROCESS_ID } from '../model/process.js';
+import type { ScheduleStep } from '../model/schedule.js';
+import type { Effects } from '../semantics/effects.js';
+import type { InputRecord, Phases } from '../semantics/phases.js';
+import { RunError } from '../semantics/run-error.js';
+import { childProcessId } from '../semantics/step.js';
+import type { Chooser } from '../store/store.js';
+import { findMove, isOfProcess, isStep, pendingMoveOf, processOf, type Move, type Pending } from './moves.js';
+import type { Scheduler } from './scheduler.js';
+import type { ServiceCalls } from './service-calls.js';
+import { turnOf } from './storm-tuples.js';
+
+interface Directed extends Pending {
+  readonly scheduler: Scheduler;
+  readonly effects: Effects;
+  readonly input: InputFeed;
+}
+
+/** Makes a run follow a schedule. No timer fires and no phase begins meanwhile, unless the schedule says so. */
+export class Director {
+  private position = 0;
+  private started = 0;
+  /** By the schedule's number for a process. */
+  private readonly processIds = new Map<number, number>();
+  private records: readonly InputRecord[] = [];
+
+  constructor(
+    private readonly steps: readonly ScheduleStep[],
+    private readonly run: Directed,
+    private readonly phases: Phases,
+    private readonly calls: ServiceCalls,
+  ) {
+    if (run.program.mainProcess()) this.noteStart(MAIN_PROCESS_ID);
+  }
+
+  /** False once the schedule is used up or has been left. The scheduler then goes on as usual. */
+  get isActive(): boolean {
+    return this.position < this.steps.length;
+  }
+
+  /** For the store: which of the matching tuples the present step gets. */
+  get pick(): number {
+    const step = this.steps[this.position];
+    return (step && 'process' in step && step.pick) || 0;
+  }
+
+  /** Takes the steps that are no process's. False if it has to wait for a service or for input. */
+  prepare(): boolean {
+    for (let step; (step = this.steps[this.position]); this.position++) {
+      this.calls.settle();
+      if (this.calls.isBusy) return this.nextMove !== undefined;
+      if ('process' in step) {
+        if (this.nextMove) return true;
+        const line = this.run.program.components[step.component]?.span.line ?? 1;
+        throw new RunError(
+          `The run has left its schedule before step ${this.position + 1}. Has the input or a service's answer changed?`,
+          line,
+          false,
+        );
+      }
+      if ('tick' in step) this.noteStart(this.phases.start('tick', step.tick));
+      else if (step.begins === 'end') for (const id of this.phases.begin('end')) this.noteStart(id);
+      else if (!this.beginInput()) return false;
+      remember(this);
+    }
+    return this.run.scheduler.prepare();
+  }
+
+  get nextMove(): Move | undefined {
+    const { run } = this;
+    const step = this.steps[this.position];
+    if (!step) return run.scheduler.nextMove;
+    // A call is one step of the schedule, so nothing else moves until it is answered.
+    if (this.calls.isBusy) return findMove(run, (move) => !isOfProcess(run, move));
+    if (!('process' in step)) return undefined;
+    const move = pendingMoveOf(run, this.processIds.get(step.process) ?? NaN);
+    return move && processOf(move).at === step.component ? move : undefined;
+  }
+
+  /** Any step but the scheduled one, as a debugger's user may choose, ends the schedule. */
+  make(move: Move): void {
+    const { scheduler } = this.run;
+    const step = this.steps[this.position];
+    if (!step || !isStep(this.run, move)) return scheduler.make(move);
+    const { id } = processOf(move).identity;
+    if (!('process' in step) || this.processIds.get(step.process) !== id) {
+      this.leave();
+      return scheduler.make(move);
+    }
+    scheduler.make(move);
+    remember(this);
+    this.position++;
+    if (move instanceof StormTuple)
+      for (let child = 0; child < (step.starts ?? 0); child++)
+        this.noteStart(childProcessId(turnOf(move).root, turnOf(move).step, child));
+    const waiter =
+      step.timesOut && this.run.store.waiters().findLast(({ process }) => process.identity.id === id);
+    if (waiter) this.run.effects.timeOut(waiter);
+  }
+
+  leave(): void {
+    remember(this);
+    this.position = this.steps.length;
+  }
+
+  /** False while the input is still being read. */
+  private beginInput(): boolean {
+    const { input } = this.run;
+    remember(this);
+    for (let record; (record = input.take());) this.records = [...this.records, record];
+    if (input.refusal) throw input.refusal;
+    if (!input.isUsedUp) return false;
+    this.phases.begin('input');
+    for (const record of this.records.toSorted((a, b) => a.trigger - b.trigger))
+      this.noteStart(this.phases.start('input', record.trigger, record));
+    return true;
+  }
+
+  private noteStart(processId: number): void {
+    remember(this);
+    setEntry(this.processIds, this.started++, processId);
+  }
+}
+
+/** For the store, which has to exist before the director does. */
+export function directedBy(director: () => Director | undefined): Chooser {
+  const wanted = (): number => director()?.pick ?? 0;
+  return {
+    get window() {
+      return wanted() + 1;
+    },
+    pick: (count) => Math.min(wanted(), count - 1),
+  };
+}

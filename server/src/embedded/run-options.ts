@@ -1,0 +1,23 @@
+import type { Clock } from '../model/clock.js';
+import type { Schedule } from '../model/schedule.js';
+import type { Access } from '../semantics/effects.js';
+import type { Delivery } from '../semantics/stepper.js';
+import type { Root } from '../store/store.js';
+import type { PlannedFailure } from './faults.js';
+import type { StepListener } from './storm-components.js';
+
+export interface RunOptions {
+  readonly seed?: number;
+  /** Instead of a seed, a database and faults. */
+  readonly schedule?: Schedule;
+  readonly delivery?: Delivery;
+  readonly failures?: readonly PlannedFailure[];
+  /** The share of the steps to fault. */
+  readonly chaos?: number;
+  readonly maxSteps?: number;
+  readonly onStep?: StepListener;
+  /** Hears of each root that will be replayed. */
+  readonly onFailure?: (root: Root) => void;
+  readonly onAccess?: (access: Access) => void;
+  readonly clock?: Clock;
+}

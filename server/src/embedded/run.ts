@@ -1,0 +1,332 @@
+import { Random } from '../collections/random.js';
+import { remember } from '../collections/undo.js';
+import type { ComponentCounts } from '../engine/contracts.js';
+import { InputFeed } from '../io/input/feed.js';
+import type { RunResources } from '../io/set-up.js';
+import { segmentsByTrigger } from '../io/storage/input-cursor.js';
+import type { Storage } from '../io/storage/open-storage.js';
+import type { Clock } from '../model/clock.js';
+import { InputError } from '../model/errors.js';
+import { withCommas } from '../model/limits.js';
+import type { Process } from '../model/process.js';
+import type { Component } from '../model/topology.js';
+import { memoryUseText } from '../report/memory-use.js';
+import type { RunView } from '../report/result.js';
+import { Effects } from '../semantics/effects.js';
+import type { Outcome } from '../semantics/outcome.js';
+import { Phases } from '../semantics/phases.js';
+import type { Program } from '../semantics/program.js';
+import { RunError } from '../semantics/run-error.js';
+import { Stepper } from '../semantics/stepper.js';
+import type { Bookmark } from '../store/durable/durable-store.js';
+import { atRandom, MemoryStore } from '../store/memory/memory-store.js';
+import type { Root, Store } from '../store/store.js';
+import { checkMemory, keepHeapClose, memoryLimitText, OutOfMemory } from '../system/memory.js';
+import { Wakeup } from '../system/wakeup.js';
+import { Chainer } from './chainer.js';
+import { Committer } from './committer.js';
+import { directedBy, Director } from './director.js';
+import { Faults } from './faults.js';
+import { processOf, type Move } from './moves.js';
+import { RootQueue } from './root-queue.js';
+import type { RunOptions } from './run-options.js';
+import { Scheduler } from './scheduler.js';
+import { ServiceCalls } from './service-calls.js';
+
+/** How long a run computes before it lets output, signals and services through. */
+export const TIME_SLICE_MS = 20;
+const MOVES_BETWEEN_CLOCK_READS = 128;
+
+/** One run of a program on the embedded engine: the parts wired together, and its outcome. */
+export class Run implements RunView {
+  readonly store: Store;
+  readonly scheduler: Scheduler;
+  readonly roots: RootQueue;
+  readonly input: InputFeed;
+  readonly effects: Effects;
+  readonly stepper: Stepper;
+  readonly faults: Faults;
+  readonly storage: Storage | undefined;
+  readonly director: Director | undefined;
+  readonly wakeup = new Wakeup();
+  outcome: Outcome | undefined;
+  readonly chainer: Chainer;
+  /** Someone hears of each step, so moves are made one by one. */
+  private readonly isTraced: boolean;
+  private readonly clock: Clock;
+  private readonly phases: Phases;
+  private readonly calls: ServiceCalls;
+  private readonly committer: Committer | undefined;
+  private readonly maxSteps: number;
+
+  constructor(
+    readonly program: Program,
+    { services, sources, storage }: RunResources,
+    options: RunOptions = {},
+  ) {
+    const random = options.seed === undefined ? undefined : new Random(options.seed);
+    const clock = (this.clock = startingAt(storage?.earlier?.time ?? 0, options.clock ?? performance));
+    const { schedule } = options;
+    const store = (this.store =
+      storage?.store ?? new MemoryStore(schedule ? directedBy(() => this.director) : atRandom(random)));
+    const roots = (this.roots = new RootQueue(store, options.onFailure));
+    const effects = (this.effects = new Effects(
+      program,
+      store,
+      clock,
+      (cause, process) => this.chainer.open(cause, process),
+      options.onAccess,
+    ));
+    const isReplayed = (root: Root): boolean => roots.attemptAt(root) > 1;
+    const stepper = (this.stepper = new Stepper(
+      program,
+      store,
+      effects,
+      options.delivery ?? 'exactly-once',
+      isReplayed,
+      () => this.scheduler,
+    ));
+    const { ring: wake } = this.wakeup;
+    const calls = (this.calls = new ServiceCalls({
+      program,
+      store,
+      stepper,
+      roots,
+      clock,
+      functions: services,
+      wake,
+    }));
+    const chaos = options.chaos ? { share: options.chaos, seed: options.seed ?? 0 } : undefined;
+    const faults = (this.faults = new Faults(options.failures ?? [], program.components, chaos));
+    const input = (this.input = new InputFeed(program, sources, wake, random, storage?.cursors));
+    const phases = (this.phases = new Phases({ program, store, effects, input, clock }));
+    const { onStep = () => undefined } = options;
+    const chainer = (this.chainer = new Chainer({
+      program,
+      store,
+      effects,
+      admit: (root) => this.admit(root),
+    }));
+    const keepsShortTurns = Boolean(random ?? schedule ?? chaos ?? options.failures?.length);
+    this.isTraced = options.onStep !== undefined;
+    this.maxSteps = options.maxSteps ?? Infinity;
+    this.storage = storage;
+    this.scheduler = new Scheduler({
+      program,
+      stepper,
+      roots,
+      calls,
+      faults,
+      onStep,
+      phases,
+      input,
+      store,
+      chainer,
+      random,
+      keepsShortTurns,
+    });
+    this.committer =
+      storage &&
+      new Committer(
+        storage.store,
+        (isFinal) => this.bookmark(storage, isFinal),
+        (root) => calls.enqueue(root),
+      );
+    this.director = schedule && new Director(schedule.steps, this, phases, calls);
+    if (storage?.earlier) this.resume();
+    else phases.startMain();
+  }
+
+  get steps(): number {
+    return this.scheduler.steps;
+  }
+
+  get inFlight(): Process[] {
+    return [...this.scheduler.engine.deliveries].map(processOf);
+  }
+
+  countsOf(component: Component): ComponentCounts {
+    const { emitted, acked, failed } = this.scheduler.countsOf(component);
+    const earlier = this.storage?.earlier?.counts?.[component.index] ?? [0, 0, 0];
+    return { emitted: emitted + earlier[0], acked: acked + earlier[1], failed: failed + earlier[2] };
+  }
+
+  /** Whether the run had ended already when it was loaded. */
+  get wasOver(): boolean {
+    const { earlier } = this.storage ?? {};
+    return (
+      earlier !== undefined && this.steps === 0 && (earlier.error !== undefined || this.phases.isFinished)
+    );
+  }
+
+  /** Whether there is a move to make now. If not, the run has an outcome or has to wait. */
+  prepare(): boolean {
+    if (this.outcome) return false;
+    try {
+      if (!(this.director ?? this.scheduler).prepare()) {
+        if (this.phases.isFinished)
+          this.stop({ status: this.store.waiters().every(({ idle }) => idle) ? 'done' : 'deadlock' });
+      } else if (this.steps >= this.maxSteps) {
+        this.stop({
+          status: 'limit',
+          reason: `Stopped at the limit of ${withCommas(this.maxSteps)} steps (--max-steps).`,
+        });
+      } else {
+        return true;
+      }
+    } catch (error) {
+      this.stopWith(error);
+    }
+    return false;
+  }
+
+  /** The move that `prepare` found. */
+  get nextMove(): Move | undefined {
+    return (this.director ?? this.scheduler).nextMove;
+  }
+
+  move(move = this.nextMove as Move): void {
+    try {
+      (this.director ?? this.scheduler).make(move);
+    } catch (error) {
+      this.stopWith(error, move);
+    }
+  }
+
+  /** Whether the move that `prepare` found can be made by `chain`. */
+  get canChain(): boolean {
+    return !this.isTraced && this.scheduler.canChain(this.maxSteps);
+  }
+
+  /** Makes that move and those that follow it in its round, all at once. */
+  chain(movers?: number[]): void {
+    try {
+      this.scheduler.chain(this.maxSteps, movers);
+    } catch (error) {
+      this.stopWith(error);
+    }
+  }
+
+  /** Sleeps until input, an answer or a timer may let something move. */
+  waitForWork(): Promise<void> {
+    const timer = this.director?.isActive ? Infinity : this.phases.nextDue;
+    const due = this.input.isStalled ? Infinity : Math.min(timer, this.calls.nextDue);
+    return this.wakeup.sleep(Math.min(due - this.clock.now(), this.committer?.delay ?? Infinity));
+  }
+
+  /** Between slices. Returns whether there is more to do at once. */
+  async commitIfDue(isBusy: boolean, isStopping = this.outcome !== undefined): Promise<boolean> {
+    if (isStopping) await this.committer?.commit(true);
+    else if (await this.committer?.commitIfDue(!isBusy && !this.input.isStalled)) return true;
+    return isBusy;
+  }
+
+  /** Runs to the outcome. Printed lines go to `print`, which may hold the run back by not resolving. */
+  async complete(print: (lines: string[]) => void | Promise<void>): Promise<Outcome> {
+    for (;;) {
+      const canGoOn = this.runSlice();
+      if (!this.outcome) this.checkMemory();
+      const { outcome } = this;
+      const isBusy = await this.commitIfDue(canGoOn);
+      await print(this.store.takeOutput());
+      if (outcome) return outcome;
+      await (isBusy ? this.wakeup.sleep(0) : this.waitForWork());
+    }
+  }
+
+  /** Commits what is left, which after `complete` is only that its last lines were shown, and lets go of all files. */
+  async close(): Promise<void> {
+    this.input.close();
+    try {
+      if (this.storage?.store.isDirty) await this.committer?.commit(true);
+    } finally {
+      await this.storage?.store.database.close();
+    }
+  }
+
+  stop(outcome: Outcome): void {
+    remember(this);
+    this.outcome ??= outcome;
+    this.wakeup.ring();
+  }
+
+  /** For a change from outside, which may have released a waiter of a run that had come to rest. */
+  reconsiderEnd(): void {
+    remember(this);
+    if (this.outcome?.status === 'deadlock' || this.outcome?.status === 'done') this.outcome = undefined;
+  }
+
+  stopForModule(trouble: string): void {
+    this.stop({ status: 'failed', error: this.program.moduleError(trouble) });
+  }
+
+  /** Returns whether there is more to do at once. */
+  private runSlice(): boolean {
+    const end = performance.now() + TIME_SLICE_MS;
+    do {
+      for (let moves = 0; moves < MOVES_BETWEEN_CLOCK_READS; moves++) {
+        if (!this.prepare()) return false;
+        if (this.canChain) {
+          this.chain();
+          break;
+        }
+        this.move();
+      }
+    } while (performance.now() < end);
+    return true;
+  }
+
+  checkMemory(): void {
+    keepHeapClose();
+    try {
+      checkMemory();
+    } catch (error) {
+      this.stopWith(error);
+    }
+  }
+
+  private admit(root: Root): void {
+    if (root.cause !== 'call') this.roots.ready.push(root);
+    else if (this.committer) this.committer.hold(root);
+    else this.calls.enqueue(root);
+  }
+
+  private resume(): void {
+    for (const root of this.store.roots()) {
+      this.roots.countAsFailed(root);
+      this.admit(root);
+    }
+    const { error } = this.store.progress;
+    if (error) this.stopWith(new RunError(error.message, error.line, error.isLimit, error.process));
+  }
+
+  private bookmark({ cursors, earlier }: Storage, isFinal: boolean): Bookmark {
+    const counts = isFinal
+      ? this.program.components
+          .map((component) => this.countsOf(component))
+          .map(({ emitted, acked, failed }) => [emitted, acked, failed] as const)
+      : earlier?.counts;
+    return { time: this.clock.now(), counts, cursors: segmentsByTrigger(this.input.sources, cursors) };
+  }
+
+  private stopWith(error: unknown, move?: Move): void {
+    if (error instanceof OutOfMemory) {
+      const moving = [...(move ? [move] : []), ...this.roots.ready, ...this.scheduler.engine.deliveries].map(
+        processOf,
+      );
+      const reason = memoryLimitText(memoryUseText(this.program, this.store, moving));
+      return this.stop({ status: 'limit', reason });
+    }
+    if (!(error instanceof RunError || error instanceof InputError)) throw error;
+    if (error instanceof RunError && error.isFinal) {
+      const { message, line, isLimit, process } = error;
+      this.store.setProgress({ error: { message, line, isLimit, process } });
+    }
+    this.stop({ status: error instanceof RunError && error.isLimit ? 'limit' : 'failed', error });
+  }
+}
+
+function startingAt(time: number, clock: Clock): Clock {
+  const offset = time - clock.now();
+  return { now: () => clock.now() + offset };
+}

@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { fileProblem, UsageError } from '../model/errors.js';
+import type { Schedule } from '../model/schedule.js';
+import type { Program } from '../semantics/program.js';
+import { FANOUT } from '../semantics/step.js';
+import { hashOf } from '../store/codec/blobs.js';
+import { fingerprintOf } from './storage/fingerprint.js';
+
+export function scheduleHash(program: Program): string {
+  return hashOf(JSON.stringify(fingerprintOf(program, 'exactly-once')));
+}
+
+/** Reads what `klaim verify` wrote with `--schedule` or `--json`. */
+export function readSchedule(path: string, program: Program): Schedule {
+  let result: unknown;
+  try {
+    result = JSON.parse(new TextDecoder().decode(readFileSync(path)));
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw new UsageError(fileProblem(path, error));
+  }
+  return checkedSchedule((result as { schedule?: unknown } | null | undefined)?.schedule, path, program);
+}
+
+export function checkedSchedule(candidate: unknown, name: string, program: Program): Schedule {
+  const { run, steps } = (candidate ?? {}) as Partial<Record<keyof Schedule, unknown>>;
+  if (!Array.isArray(steps) || !steps.every((step) => isStep(step, program))) {
+    throw new UsageError(
+      `${name} holds no schedule for this program. 'klaim verify --schedule FILE' writes one when it finds a fault.`,
+    );
+  }
+  if (run !== scheduleHash(program))
+    throw new UsageError(`${name} was made for another program, or for other params. Verify it again.`);
+  return candidate as Schedule;
+}
+
+function isStep(step: unknown, { components }: Program): boolean {
+  const { process, component, pick = 0, starts = 0, begins, tick } = (step ?? {}) as Record<string, unknown>;
+  if (tick !== undefined) return components[tick as number]?.kind === 'TICKspout';
+  if (begins !== undefined) return begins === 'input' || begins === 'end';
+  return (
+    [process, component, pick, starts].every((count) => Number.isInteger(count) && (count as number) >= 0) &&
+    (starts as number) <= FANOUT
+  );
+}

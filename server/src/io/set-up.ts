@@ -1,0 +1,32 @@
+import type { Topology } from '../model/topology.js';
+import { resolveSettings } from '../semantics/params.js';
+import { Program } from '../semantics/program.js';
+import { openSources, type InputOptions } from './input/open-sources.js';
+import type { RecordSource } from './input/source.js';
+import { loadServices, type ServiceFunctions } from './services/modules.js';
+import { openStorage, type Storage, type StorageOptions } from './storage/open-storage.js';
+
+export interface RunResources {
+  readonly services: ServiceFunctions;
+  readonly sources: readonly RecordSource[];
+  readonly storage?: Storage;
+}
+
+export interface Launch extends InputOptions {
+  /** The folder that service modules are relative to. */
+  readonly folder: string;
+  /** Absent for a run in memory. */
+  readonly storage?: StorageOptions;
+  readonly settings: ReadonlyMap<string, string>;
+}
+
+/** Throws a `UsageError` for wrong options, and a `RunError` if a param or a service module fails. */
+export async function loadProgram(topology: Topology, launch: Launch): Promise<[Program, RunResources]> {
+  const program = new Program(topology, resolveSettings(topology, launch.settings));
+  const sources = openSources(program, launch);
+  const services = await loadServices(topology.locations, launch.folder);
+  return [
+    program,
+    { sources, services, storage: launch.storage && (await openStorage(program, sources, launch.storage)) },
+  ];
+}

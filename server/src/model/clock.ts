@@ -1,0 +1,4 @@
+export interface Clock {
+  /** In milliseconds. */
+  now(): number;
+}

@@ -1,0 +1,126 @@
+import type { OperationOf } from '../model/operations.js';
+import { MAIN_PROCESS_ID, type Process } from '../model/process.js';
+import { counted } from '../model/prose.js';
+import type { Scope } from '../model/topology.js';
+import { preview, previewTuple } from '../model/value-text.js';
+import { equal, typeOf, type Tuple, type Value } from '../model/values.js';
+import { outermostFrame, type Program } from '../semantics/program.js';
+import { ANYTHING, BY_TYPE, type Pattern } from '../store/pattern.js';
+import type { Store, Waiter } from '../store/store.js';
+
+const SHORT = 30;
+const TUPLES_SHOWN = 3;
+const VARIABLES_SHOWN = 12;
+/** Looking for the nearest tuples stops after this many, so that a huge space cannot hold up a report. */
+const TUPLES_COMPARED = 10_000;
+
+/** `main`, `Philosopher(2)`, `par word = "a"`, `input #3 ("ada", 12)`. */
+export function processName(program: Program, process: Process): string {
+  if (process.identity.id === MAIN_PROCESS_ID) return 'main';
+  const outermost = outermostFrame(process);
+  const { operation, span, scope } = program.component(process.identity.origin);
+  const variables = program.variablesOf(outermost);
+  // A `par` whose block is a call is better known by that proc.
+  if (operation.kind === 'par' && process.stack && operation.body === outermost.at)
+    return calledProcName(program, process);
+  if (scope !== program.component(outermost.at).scope) return frameName(program, outermost);
+  if (operation.kind === 'input') return recordName(operation, program.recordNumberOf(process), variables);
+  if (operation.kind === 'par') {
+    const element = variables.get(operation.variable ?? '');
+    return element === undefined
+      ? `par on line ${span.line}`
+      : `par ${operation.variable} = ${preview(element, SHORT)}`;
+  }
+  return frameName(program, outermost);
+}
+
+function recordName(
+  { source = 'input', parameters }: OperationOf<'input'>,
+  number: number | undefined,
+  variables: ReadonlyMap<string, Value>,
+): string {
+  const values = parameters
+    .map(({ name = '' }) => variables.get(name))
+    .filter((value) => value !== undefined);
+  const heading = number === undefined ? source : `${source} #${number}`;
+  return values.length === 0 ? heading : `${heading} (${previewTuple(values, SHORT).slice(1, -1)})`;
+}
+
+/** The outermost proc that a process is in. */
+function calledProcName(program: Program, process: Process): string {
+  let callee: Pick<Process, 'at' | 'variables'> = process;
+  for (let frame = process.stack; frame?.caller; frame = frame.caller)
+    callee = { at: frame.call, variables: frame.variables };
+  return frameName(program, callee);
+}
+
+export function frameName(program: Program, frame: Pick<Process, 'at' | 'variables'>): string {
+  return scopeName(
+    program.topology.scopes[program.component(frame.at).scope] as Scope,
+    program.variablesOf(frame),
+  );
+}
+
+/** A proc with the present values of its arguments, or a trigger's heading. */
+function scopeName({ kind, name, parameters }: Scope, variables: ReadonlyMap<string, Value>): string {
+  if (kind !== 'proc') return name;
+  return `${name}(${parameters.map((parameter) => (parameter === null ? '_' : preview(variables.get(parameter) ?? null, SHORT))).join(', ')})`;
+}
+
+/** `in("fork", 3, !x)@table`: the template with its expressions evaluated. */
+export function waitingText(program: Program, { process, pattern }: Waiter): string {
+  const { operation } = program.component(process.at);
+  if (operation.kind !== 'match') throw new Error('Only a match can wait.');
+  const demands = demandsOf(pattern);
+  const fields = operation.template.map((field, position) => {
+    if (field.kind !== 'formal') return preview(demands[position] ?? null, SHORT);
+    return field.variable === undefined && !field.type
+      ? '_'
+      : `!${field.variable ?? '_'}${field.type ? `:${field.type}` : ''}`;
+  });
+  return `${operation.removes ? 'in' : 'read'}${operation.probe ? 'p' : ''}(${fields.join(', ')})@${pattern.location.name}`;
+}
+
+/** What the space of a waiter holds, with the tuples that come nearest to its template. */
+export function holdingsText(tuples: readonly Tuple[], pattern: Pattern): string {
+  const { name } = pattern.location;
+  if (tuples.length === 0) return `${name} is empty`;
+  const nearest = tuples
+    .slice(0, TUPLES_COMPARED)
+    .map((tuple) => ({ tuple, misses: missesOf(tuple, pattern) }))
+    .sort((a, b) => a.misses - b.misses)
+    .slice(0, TUPLES_SHOWN)
+    .map(({ tuple }) => previewTuple(tuple, 2 * SHORT));
+  const amount = tuples.length > TUPLES_SHOWN ? `${counted(tuples.length, 'tuple')}; the nearest are ` : '';
+  return `${name} holds ${amount}${nearest.join(', ')}`;
+}
+
+export function fieldsAt(store: Store, { location }: Pattern): Tuple[] {
+  return store.tuplesAt(location.name).map(({ fields }) => fields);
+}
+
+/** `x = 1, y = "a"`. */
+export function variablesText(variables: ReadonlyMap<string, Value>): string {
+  const shown = [...variables]
+    .slice(0, VARIABLES_SHOWN)
+    .map(([name, value]) => `${name} = ${preview(value, 2 * SHORT)}`);
+  return [...shown, ...(variables.size > VARIABLES_SHOWN ? ['…'] : [])].join(', ');
+}
+
+/** By position; undefined where anything will do. */
+function demandsOf({ shape, wanted }: Pattern): (Value | undefined)[] {
+  let next = 0;
+  return [...shape].map((mark) => (mark === ANYTHING ? undefined : wanted[next++]));
+}
+
+function missesOf(tuple: Tuple, pattern: Pattern): number {
+  const wrongFields = demandsOf(pattern).filter((demand, position) => {
+    const field = tuple[position];
+    return (
+      demand !== undefined &&
+      field !== undefined &&
+      !equal(demand, pattern.shape[position] === BY_TYPE ? typeOf(field) : field)
+    );
+  });
+  return wrongFields.length + Math.abs(tuple.length - pattern.shape.length);
+}

@@ -1,0 +1,38 @@
+import { toJson } from '../model/value-text.js';
+import type { Tuple, Value } from '../model/values.js';
+import type { RunReport } from './result.js';
+
+/** The result of `run --json` in pieces, since a large one would not fit in a string. */
+export function* resultJson(report: RunReport, printed: readonly string[]): Iterable<string> {
+  const { status, spaces, variables, blocked, components, stop } = report;
+  yield `{"status":${JSON.stringify(status)},"printed":`;
+  yield* arrayJson(printed, (line) => JSON.stringify(line));
+  yield ',"spaces":{';
+  for (const [position, [name, tuples]] of [...spaces].entries()) {
+    yield `${position > 0 ? ',' : ''}${JSON.stringify(name)}:`;
+    yield* arrayJson(tuples, tupleJson);
+  }
+  yield `},"variables":${variablesJson(variables)},"blocked":`;
+  yield* arrayJson(
+    blocked,
+    (waiter) =>
+      `{"line":${waiter.line},"waitsFor":${JSON.stringify(waiter.waitsFor)},"variables":${variablesJson(waiter.variables)}}`,
+  );
+  yield `,"components":${JSON.stringify(components)}`;
+  if (stop) yield `,"${status === 'limit' ? 'limit' : 'error'}":${JSON.stringify(stop)}`;
+  yield '}\n';
+}
+
+function* arrayJson<Item>(items: readonly Item[], itemJson: (item: Item) => string): Iterable<string> {
+  yield '[';
+  for (const [position, item] of items.entries()) yield (position > 0 ? ',' : '') + itemJson(item);
+  yield ']';
+}
+
+function tupleJson(tuple: Tuple): string {
+  return `[${tuple.map(toJson).join(',')}]`;
+}
+
+function variablesJson(variables: ReadonlyMap<string, Value>): string {
+  return `{${[...variables].map(([name, value]) => `${JSON.stringify(name)}:${toJson(value)}`).join(',')}}`;
+}

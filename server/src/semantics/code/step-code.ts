@@ -1,0 +1,218 @@
+import { LimitError, ProgramError } from '../../model/errors.js';
+import type { Expression, TemplateField } from '../../model/expressions.js';
+import { LIMITS, withCommas } from '../../model/limits.js';
+import type { OperationOf, ProcCall, Successor } from '../../model/operations.js';
+import { ENDED, type Frame, type Hashmap } from '../../model/process.js';
+import type { Component, Scope } from '../../model/topology.js';
+import { toText } from '../../model/value-text.js';
+import type { Value } from '../../model/values.js';
+import { hiddenSlot, type HashmapLayout } from '../hashmap.js';
+import { FANOUT } from '../step.js';
+import { expectList, expectNumber, wrongType } from '../values/expect.js';
+import { Children } from './children.js';
+import type { ExpressionCode } from './expression-code.js';
+import { HASHMAP, newHashmap, STOP, type RegionWriter } from './region.js';
+import type { Code } from './source.js';
+import { updateCode } from './update-code.js';
+
+/**
+ * The meaning of one component's operation. A step evaluates all that can fail before it changes a variable,
+ * so an error finds the process as it was.
+ */
+export class StepCode {
+  private readonly index: number;
+  private readonly expressions: ExpressionCode;
+
+  constructor(
+    private readonly component: Component,
+    private readonly region: RegionWriter,
+    private readonly scopes: readonly Scope[],
+  ) {
+    this.index = component.index;
+    this.expressions = region.expressions;
+  }
+
+  get code(): Code {
+    const { region, expressions, index } = this;
+    const { operation } = this.component;
+    const onward = (): Code => region.goOn(index, operation.next);
+    switch (operation.kind) {
+      case 'start':
+      case 'input':
+      case 'tick':
+      case 'end':
+        return region.count(index) + onward();
+      case 'set':
+        return (
+          region.assign(operation.variable, expressions.value(operation.value)) +
+          region.count(index) +
+          onward()
+        );
+      case 'test':
+        return `t = ${expressions.condition('A condition', operation.condition)}; ${region.count(index)}
+          if (!t) ${region.goTo(operation.otherwise)} ${onward()}`;
+      case 'assert': {
+        const failure = region.source.call(
+          failedAssertion,
+          operation.reason ? expressions.value(operation.reason) : '',
+        );
+        return `if (!${expressions.condition("'assert'", operation.condition)}) throw ${failure}; ${region.count(index)} ${onward()}`;
+      }
+      case 'out':
+        return (
+          this.request(
+            `fields: ${expressions.values(operation.fields)}, location: ${expressions.place(operation.place)}`,
+          ) + onward()
+        );
+      case 'print':
+        return (
+          this.request(
+            `values: [${operation.values.map((value) => expressions.weighed(expressions.value(value))).join()}]`,
+          ) + onward()
+        );
+      case 'newloc':
+        return (
+          this.request(`name: ${region.source.constant(operation.variable)}`) +
+          region.assign(operation.variable, 'answer[0]') +
+          onward()
+        );
+      case 'readall':
+        return this.readAll(operation) + onward();
+      case 'match':
+        return this.match(operation) + onward();
+      case 'update':
+        return (
+          updateCode(operation, region) + this.answered() + this.bindFormals(operation.fields) + onward()
+        );
+      case 'for':
+        return this.loop(operation);
+      case 'par':
+        return (operation.items ? this.parEach(operation, operation.items) : this.par(operation)) + onward();
+      case 'eval':
+        return `{ ${this.callee(operation.call)} const place = ${expressions.place(operation.place)};
+          ${this.start(operation.call.entry, 'callee', 'place')} } ${region.count(index, true)} ${onward()}`;
+      case 'call':
+        return `{ const frame = ${region.source.call(frameOf, String(index), HASHMAP, 'stack')}; ${this.callee(operation.call)}
+          ${region.count(index)} stack = frame; ${region.enter(operation.call.entry, 'callee')} }
+          ${region.afterAnswer(index)} ${region.assign(operation.variable, 'answer')} ${onward()}`;
+      case 'tail-call':
+        return `{ ${this.callee(operation.call)} ${region.count(index)}
+          ${operation.passesValue ? '' : `stack = ${region.source.call(gettingNull, 'stack')};`}
+          ${region.enter(operation.call.entry, 'callee')} }`;
+      case 'return':
+        return `t = ${operation.value ? expressions.value(operation.value) : 'null'}; ${region.count(index)} ${region.returnWith('t', HASHMAP)}`;
+    }
+  }
+
+  private request(fields: Code): Code {
+    return this.region.ask(this.component.operation.kind, fields) + this.answered();
+  }
+
+  private answered(): Code {
+    return this.region.count(this.index) + this.region.afterAnswer(this.index);
+  }
+
+  private readAll({ variable, template, place }: OperationOf<'readall'>): Code {
+    const { region, expressions } = this;
+    const weighing = `${expressions.weighed('answer[0]')}; if (context.endsTurn) { ${STOP} }`;
+    return (
+      this.request(`pattern: ${expressions.pattern(template, place)}`) +
+      weighing +
+      region.assign(variable, 'answer[0]')
+    );
+  }
+
+  private match({ template, place, removes, idle, probe }: OperationOf<'match'>): Code {
+    const { region, expressions } = this;
+    const pattern = expressions.pattern(template, place);
+    const patience = probe?.within
+      ? expressions.checked(expectDuration, "'within'", probe.within)
+      : String(probe ? undefined : Infinity);
+    return `${this.request(`pattern: ${pattern}, removes: ${removes}, idle: ${idle}, patience: ${patience}, found: undefined`)}
+      ${probe ? `if (answer === null) ${region.goTo(probe.otherwise)}` : ''} ${this.bindFormals(template)}`;
+  }
+
+  private bindFormals(template: readonly TemplateField[]): Code {
+    const bindings = template.map((field, position) =>
+      field.kind === 'formal' && field.variable !== undefined
+        ? this.region.assign(field.variable, `answer[${position}]`)
+        : '',
+    );
+    return bindings.join('');
+  }
+
+  private loop({ variable, items, body, next }: OperationOf<'for'>): Code {
+    const { region, index } = this;
+    return `{ ${this.openCursor("'for'", items)} ${region.count(index)}
+      if (from === items.length) { ${this.moveCursor('undefined', 'undefined')} ${region.goTo(next)} }
+      ${this.moveCursor('items', 'from + 1')} ${region.assign(variable, 'items.at(from)')} } ${region.goOn(index, body)}`;
+  }
+
+  private par({ body }: OperationOf<'par'>): Code {
+    return this.start(body, HASHMAP, 'self') + this.region.count(this.index, true);
+  }
+
+  private parEach({ variable, body }: OperationOf<'par'>, items: Expression): Code {
+    const { region, index } = this;
+    const children = `new ${region.source.constant(Children)}(
+      ${region.parSite(index, variable, body)}, identity, ${HASHMAP}, items, from, to, context.firstChildId(fuel))`;
+    return `{ ${this.openCursor("'par'", items)} const to = Math.min(from + ${FANOUT}, items.length);
+      ${this.moveCursor('undefined', 'undefined')} if (from < to) context.start(${children}); ${region.count(index, true)}
+      if (to < items.length) { ${this.moveCursor('items', 'to')} ${region.goTo(index)} } }`;
+  }
+
+  /** Declares `items` and `from`. */
+  private openCursor(user: string, items: Expression): Code {
+    const [list, position] = (['items', 'position'] as const).map((slot) =>
+      this.region.read(hiddenSlot(this.index, slot)),
+    );
+    return `const items = ${list} ?? ${this.expressions.checked(expectList, user, items)}, from = ${position} ?? 0;`;
+  }
+
+  private moveCursor(items: Code, position: Code): Code {
+    const { region, index } = this;
+    return (
+      region.assign(hiddenSlot(index, 'items'), items) +
+      region.assign(hiddenSlot(index, 'position'), position)
+    );
+  }
+
+  private start(entry: Successor, hashmap: Code, self: Code): Code {
+    return `context.start({
+      identity: { id: context.firstChildId(fuel), origin: ${this.index}, self: ${self}, background: identity.background, record: undefined },
+      at: ${typeof entry === 'number' ? entry : ENDED}, variables: ${hashmap}, stack: undefined });`;
+  }
+
+  /** Declares `callee`, the first hashmap of the proc. */
+  private callee({ scope, args }: ProcCall): Code {
+    const values = args.map((arg, position) => `const arg${position} = ${this.expressions.value(arg)};`);
+    const { parameters } = this.scopes[scope] as Scope;
+    const names = args.map((_, position) => `arg${position}`);
+    return `${values.join('')} const callee = ${newHashmap(this.region.source, this.region.layouts[scope] as HashmapLayout, parameters, names)};`;
+  }
+}
+
+function frameOf(call: number, variables: Hashmap, caller: Frame | undefined): Frame {
+  const depth = caller === undefined ? 1 : caller.depth + 1;
+  if (depth > LIMITS.callDepth) throw tooDeep();
+  return { call, variables, getsNull: false, depth, caller };
+}
+
+function tooDeep(): LimitError {
+  return new LimitError(
+    `Calls are nested deeper than the limit of ${withCommas(LIMITS.callDepth)}. A call that is the last thing a proc does takes no stack.`,
+  );
+}
+
+function gettingNull(frame: Frame | undefined): Frame | undefined {
+  return !frame || frame.getsNull ? frame : { ...frame, getsNull: true };
+}
+
+function failedAssertion(reason?: Value): ProgramError {
+  return new ProgramError(reason === undefined ? 'Assertion failed.' : `Assertion failed: ${toText(reason)}`);
+}
+
+function expectDuration(user: string, value: Value): number {
+  if (expectNumber(user, value) < 0) throw wrongType(user, 'a time that is not negative', value);
+  return value as number;
+}

@@ -1,0 +1,160 @@
+import { traitsOf } from '../model/operation-table.js';
+import type { Operation, OperationOf } from '../model/operations.js';
+import { MAIN_PROCESS_ID, type Hashmap, type Process } from '../model/process.js';
+import { componentsOf, type Component, type LocationDeclaration, type Topology } from '../model/topology.js';
+import { HOME, type Location, type Tuple, type Value } from '../model/values.js';
+import { Machine, SingleSteps } from './code/machine.js';
+import { newHashmap, type Traps } from './code/region.js';
+import { Source } from './code/source.js';
+import { HashmapLayout, hiddenSlot } from './hashmap.js';
+import { asProgramError, atLine, RunError } from './run-error.js';
+import type { Answer, Request } from './step.js';
+
+export type Trigger<Kind extends Operation['kind']> = Component & {
+  readonly operation: { readonly kind: Kind };
+};
+
+/** A topology with its params filled in and a step for each component. It holds no state of any run. */
+export class Program {
+  readonly components: readonly Component[];
+  readonly machine: Machine;
+  readonly singleSteps: SingleSteps;
+  private readonly layouts: readonly HashmapLayout[];
+  private readonly services: ReadonlyMap<string, LocationDeclaration>;
+
+  constructor(
+    readonly topology: Topology,
+    /** The params and the spout's inputs. */
+    readonly settings: ReadonlyMap<string, Value>,
+  ) {
+    this.components = componentsOf(topology);
+    this.services = new Map(
+      topology.locations.filter(({ kind }) => kind === 'service').map((service) => [service.name, service]),
+    );
+
+    const hidden = topology.scopes.map((): string[] => []);
+    for (const { operation, index, scope } of this.components) {
+      if (traitsOf(operation).iterates)
+        hidden[scope]?.push(hiddenSlot(index, 'items'), hiddenSlot(index, 'position'));
+    }
+    this.layouts = topology.scopes.map(({ variables }, scope) => new HashmapLayout(variables, hidden[scope]));
+
+    this.machine = this.newMachine();
+    this.singleSteps = new SingleSteps(this.machine, this.components);
+  }
+
+  /** Whether it has a `print`. One that has none is run for its final state, which is then shown unasked. */
+  get prints(): boolean {
+    return this.components.some(({ operation }) => operation.kind === 'print');
+  }
+
+  newMachine(traps?: Traps): Machine {
+    const { components, layouts, settings: params } = this;
+    return new Machine({ components, scopes: this.topology.scopes, layouts, params }, traps);
+  }
+
+  component(index: number): Component {
+    return this.components[index] as Component;
+  }
+
+  request(process: Process): Request | undefined {
+    return this.singleSteps.request(process);
+  }
+
+  advance(process: Process, answer: Answer, root = 0, step = 1): Process | Process[] {
+    return this.singleSteps.advance(process, answer, root, step);
+  }
+
+  layoutAt(index: number): HashmapLayout {
+    return this.layouts[this.component(index).scope] as HashmapLayout;
+  }
+
+  triggers<Kind extends 'input' | 'tick' | 'end'>(kind: Kind): Trigger<Kind>[] {
+    return this.components.filter(
+      (component): component is Trigger<Kind> => component.operation.kind === kind,
+    );
+  }
+
+  serviceAt(location: Location): LocationDeclaration | undefined {
+    return this.services.size === 0 ? undefined : this.services.get(location.name);
+  }
+
+  /** Makes a scope's first hashmap from the values of the given variables. */
+  binder(scope: number, names: readonly (string | null | undefined)[]): (values: Tuple) => Hashmap {
+    return (this.layouts[scope] as HashmapLayout).binder(names);
+  }
+
+  /** Makes an input process's first hashmap from a record's fields and its number. */
+  recordBinder(trigger: number): (fields: Tuple, number: number) => Hashmap {
+    const { operation, scope } = this.component(trigger);
+    const { parameters, counter } = operation as OperationOf<'input'>;
+    const source = new Source();
+    const names = [...parameters.map(({ name }) => name), counter];
+    const values = [...parameters.map((_, position) => `fields[${position}]`), 'number'];
+    const layout = this.layouts[scope] as HashmapLayout;
+    return source.compile(`(fields, number) => ${newHashmap(source, layout, names, values)}`);
+  }
+
+  /** Of the record that started a process. A resumed run knows it only if the trigger has a variable for it. */
+  recordNumberOf(process: Process): number | undefined {
+    const { operation } = this.component(process.identity.origin);
+    const counter = operation.kind === 'input' ? operation.counter : undefined;
+    const number =
+      process.identity.record ?? (counter && this.variablesOf(outermostFrame(process)).get(counter));
+    return typeof number === 'number' ? number : undefined;
+  }
+
+  /** Undefined if the program has no top-level statement. */
+  mainProcess(): Process | undefined {
+    if (this.components[0]?.scope !== 0) return undefined;
+    const { spoutInputs } = this.topology;
+    const variables = this.binder(
+      0,
+      spoutInputs,
+    )(spoutInputs.map((name) => this.settings.get(name) as Value));
+    return this.processAtSpout(0, MAIN_PROCESS_ID, variables);
+  }
+
+  processAtSpout(
+    index: number,
+    id: number,
+    variables: Hashmap = this.layoutAt(index).empty,
+    record?: number,
+  ): Process {
+    const background = this.component(index).kind === 'TICKspout';
+    return {
+      identity: { id, origin: index, self: HOME, background, record },
+      at: index,
+      variables,
+      stack: undefined,
+    };
+  }
+
+  variablesOf({ at, variables }: Pick<Process, 'at' | 'variables'>): Map<string, Value> {
+    return this.layoutAt(at).entries(variables);
+  }
+
+  /** For trouble that cannot be traced to one call. It is laid at the first service module's line. */
+  moduleError(trouble: string): RunError {
+    const { line = 1 } = this.topology.locations.find(({ module }) => module !== undefined) ?? {};
+    return new RunError(`A service module ${trouble}`, line, false);
+  }
+
+  /** If the error is the program's, the same with its place. Any other is handed back as it is. */
+  locate(error: unknown, process: Process, isFinal: boolean): unknown {
+    const own = asProgramError(error);
+    return own ? atLine(own, this.component(process.at).span.line, process, isFinal) : error;
+  }
+}
+
+/** The hashmap that a process started with, as it stands now, whatever procs it has called since. */
+export function outermostVariables(process: Process): Hashmap {
+  return outermostFrame(process).variables;
+}
+
+/** That hashmap, and the component that the process is at in its scope. */
+export function outermostFrame(process: Process): Pick<Process, 'at' | 'variables'> {
+  let frame = process.stack;
+  while (frame?.caller) frame = frame.caller;
+  return frame ? { at: frame.call, variables: frame.variables } : process;
+}

@@ -1,0 +1,47 @@
+import { isInteger, parse } from 'lossless-json';
+import { ProgramError } from '../../model/errors.js';
+import { checkNumber, isInRange } from '../../model/numbers.js';
+import { checkValueDepth, List, Location, RecordValue, type Value } from '../../model/values.js';
+
+/** The objects that stand for locations in JavaScript. Only these come back as locations, never a look-alike. */
+const locationObjects = new WeakMap<object, Location>();
+
+export function toPlain(value: Value): unknown {
+  if (value instanceof List) return value.toArray().map(toPlain);
+  if (value instanceof RecordValue)
+    return Object.fromEntries([...value.entries].map(([key, item]) => [key, toPlain(item)]));
+  if (!(value instanceof Location)) return value;
+  const object = Object.freeze({ $location: value.text });
+  locationObjects.set(object, value);
+  return object;
+}
+
+export function fromPlain(plain: unknown, depth = 1): Value {
+  if (plain === null || typeof plain === 'string' || typeof plain === 'boolean') return plain;
+  if (typeof plain === 'number') {
+    if (Number.isNaN(plain)) throw new ProgramError('NaN is not a value.');
+    return checkNumber(plain);
+  }
+  if (typeof plain !== 'object')
+    throw new ProgramError(`${plain === undefined ? 'undefined' : `A ${typeof plain}`} is not a value.`);
+
+  const location = locationObjects.get(plain);
+  if (location) return location;
+  checkValueDepth(depth);
+  if (Array.isArray(plain)) return List.of(Array.from(plain, (item) => fromPlain(item, depth + 1)));
+  const kind = Object.prototype.toString.call(plain).slice('[object '.length, -1);
+  if (kind !== 'Object') throw new ProgramError(`A ${kind} is not a value.`);
+  return new RecordValue(
+    new Map(Object.entries(plain).map(([key, item]) => [key, fromPlain(item, depth + 1)])),
+  );
+}
+
+/** An integer too large for a number arrives as its digits. Throws a SyntaxError. */
+export function parseJson(text: string): unknown {
+  // The built-in parser is several times faster, and exact up to 15 digits.
+  if (!/\d{16}/.test(text)) return JSON.parse(text);
+  return parse(text, undefined, {
+    parseNumber: (digits) => (isInteger(digits) && !isInRange(Number(digits)) ? digits : Number(digits)),
+    onDuplicateKey: ({ newValue }) => newValue,
+  });
+}

@@ -1,0 +1,41 @@
+import { ProgramError } from '../../model/errors.js';
+import { isInRange, NUMBER_RANGE, spelledNumber } from '../../model/numbers.js';
+import { typeOf, type TypeName, type Value } from '../../model/values.js';
+import { fromPlain, parseJson } from './plain-values.js';
+import { detached } from './texts.js';
+
+/** Reads the text of a `--set` or of a table's cell as a type. Undefined if it is not one. */
+export function readAs(type: TypeName, text: string): Value | undefined {
+  switch (type) {
+    case 'string':
+      return detached(text);
+    case 'number': {
+      // Typeset text has a minus sign of its own.
+      const number = spelledNumber(text) ?? spelledNumber(text.replace('−', '-'));
+      return number !== undefined && isInRange(number) ? number + 0 : undefined;
+    }
+    case 'boolean': {
+      const word = text.trim().toLowerCase();
+      return word === 'true' || word === 'false' ? word === 'true' : undefined;
+    }
+    case 'list':
+    case 'record':
+    case 'location':
+      try {
+        const value = fromPlain(parseJson(text));
+        return typeOf(value) === type ? value : undefined;
+      } catch (error) {
+        if (error instanceof SyntaxError || error instanceof RangeError || error instanceof ProgramError)
+          return undefined;
+        throw error;
+      }
+  }
+}
+
+/** Completes "… is not ". */
+export function spellingOf(type: TypeName, text: string): string {
+  if (type === 'number')
+    return spelledNumber(text) === undefined ? 'a number' : `a number within ${NUMBER_RANGE}`;
+  if (type === 'boolean') return 'true or false';
+  return type === 'location' ? 'a location; text cannot name one' : `a ${type} in JSON`;
+}
