@@ -17,3 +17,25 @@ export function corpus(words, vocabulary = 30_000) {
   const lines = Array.from({ length: words / 10 }, () => Array.from({ length: 10 }, word).join(' '));
   return scratchFile(`words-${words}-${vocabulary}.txt`, `${lines.join('\n')}\n`);
 }
+
+/** Orders of 5,000 customers by Zipf's law. In the CSV, every tenth row has a quoted field. Returns the files' paths. */
+export function orders(count) {
+  let state = 7;
+  const draw = () => (state = (state * 48_271) % 0x7fffffff) / 0x7fffffff;
+  const rows = Array.from({ length: count }, (_, id) => ({
+    id,
+    customer: `customer-${Math.floor(5000 ** draw())}`,
+    city: ['Oslo', 'Lima', 'Kyoto'][id % 3],
+    amount: Math.floor(draw() * 100_000) / 100,
+  }));
+  const file = (ending, lines) => scratchFile(`orders-${count}.${ending}`, `${lines.join('\n')}\n`);
+  const csvRow = ({ id, customer, city, amount }) =>
+    [id, customer, id % 10 ? city : `"${city}"`, amount].join();
+  return {
+    csv: file('csv', ['id,customer,city,amount', ...rows.map(csvRow)]),
+    jsonl: file(
+      'jsonl',
+      rows.map((row) => JSON.stringify(row)),
+    ),
+  };
+}

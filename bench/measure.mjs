@@ -13,17 +13,18 @@ export function scratchFile(name, content) {
   return join(SCRATCH, name);
 }
 
-/** Runs Node to its end. Returns what it wrote and the milliseconds that it took. */
-export function node(...args) {
+/** Runs a program to its end. Returns what it wrote and the milliseconds that it took. */
+export function timed(program, ...args) {
   const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, {
+  const { status, stdout, stderr, error } = spawnSync(program, args, {
     encoding: 'utf8',
     maxBuffer: 1 << 28,
   });
-  if (status !== 0) throw new Error(`node ${args.join(' ')} ended with ${status}: ${stderr}`);
+  if (status !== 0) throw new Error(`${program} ${args.join(' ')} ended with ${status}: ${error ?? stderr}`);
   return { stdout, stderr, time: performance.now() - start };
 }
 
+export const node = (...args) => timed(process.execPath, ...args);
 export const klaim = (...args) => node(BIN, ...args);
 
 /** The median of each measurement. They take turns, so that a busy moment hits them alike. */
@@ -35,6 +36,19 @@ export async function medians(measurements, rounds = 3) {
   return samples.map((values) => values.sort((a, b) => a - b)[values.length >> 1]);
 }
 
+/** The median times of commands that have to write the same. */
+export function timesOfEqual(commands, rounds = 5) {
+  let expected;
+  const timeOf = ({ stdout, time }) => {
+    if (stdout !== (expected ??= stdout)) throw new Error(`The results differ: ${stdout.slice(0, 200)}`);
+    return time;
+  };
+  return medians(
+    commands.map((command) => async () => timeOf(await command())),
+    rounds,
+  );
+}
+
 const rounded = (number) => number.toLocaleString('en', { maximumSignificantDigits: 3 });
 
 export function heading(title) {
@@ -43,12 +57,12 @@ export function heading(title) {
   );
 }
 
-/** Prints one row. A ratio above its bound makes the whole run end with status 1. */
+/** Prints one row. A ratio above its bound, if it has one, makes the whole run end with status 1. */
 export function ratio(work, [measured, against], bound, unit = 'ms') {
-  const verdict = measured / against <= bound ? '' : ' **missed**';
+  const verdict = measured / against <= (bound ?? Infinity) ? '' : ' **missed**';
   if (verdict) process.exitCode = 1;
   console.log(
-    `| ${work} | ${rounded(measured)} ${unit} | ${rounded(against)} ${unit} | ${rounded(measured / against)}× | ${bound}×${verdict} |`,
+    `| ${work} | ${rounded(measured)} ${unit} | ${rounded(against)} ${unit} | ${rounded(measured / against)}× | ${bound ? `${bound}×` : ''}${verdict} |`,
   );
 }
 

@@ -1,4 +1,4 @@
-// The word count as one would write it by hand: plain-word-count.mjs FILE
+// The word count as one would write it by hand: word-count.mjs FILE
 import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 
