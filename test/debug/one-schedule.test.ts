@@ -125,3 +125,43 @@ test('Step Back finds the last step of a process that has long been waiting', as
   await session.stepBack();
   expect(session.here()).toMatchObject({ line: 3, x: 1 });
 });
+
+const PLAIN = 'for i in range(0, 100000) {\n a = i\n b = i\n}';
+
+test('after going back past a change of breakpoints, Continue stops at the present ones', async () => {
+  const session = debugging(PLAIN);
+  session.breakAt({ line: 2, condition: 'i == 20000' });
+  await session.go();
+  session.breakAt({ line: 3, condition: 'i == 10000 or i == 30000' });
+  const stops = [];
+  for (const action of ['go', 'goBack', 'go']) stops.push((await session[action](), session.here().i));
+  expect(stops).toEqual([30_000, 10_000, 30_000]);
+});
+
+test('a new breakpoint counts no hits and writes no messages in the past', async () => {
+  const session = debugging(PLAIN);
+  session.breakAt({ line: 2, condition: 'i == 20000' });
+  await session.go();
+  session.breakAt(
+    { line: 2, condition: 'i == 15000' },
+    { line: 3, hitCondition: '3' },
+    { line: 3, logMessage: '{i}' },
+  );
+  await session.goBack();
+  expect(session.here()).toMatchObject({ line: 2, i: 15_000 });
+  await session.go();
+  expect([session.here().i, session.logged]).toEqual([15_002, '15000\n15001\n15002\n']);
+});
+
+test.for([10, 3000])("Reverse Continue finds a service's answer after %i turns of a loop", async (turns) => {
+  const session = debugging(`newloc(twice:service "./x.mjs") for w in range(0, ${turns}) { }
+    out(1)@twice
+    x = 1
+    print(x)`);
+  session.breakAt({ line: 4 });
+  await session.go();
+  session.breakAt();
+  session.watch('twice');
+  await session.goBack();
+  expect(session.stop.text).toContain('<1, 2> was put at twice');
+});

@@ -17,6 +17,9 @@ export type ExceptionFilter = (typeof EXCEPTION_FILTERS)[number]['filter'];
 
 type Request = DebugProtocol.SourceBreakpoint & { readonly id: number };
 
+/** By component. */
+export type Rules = ReadonlyMap<number, readonly BreakpointRule[]>;
+
 interface Binding {
   readonly request: Request;
   readonly status: DebugProtocol.Breakpoint;
@@ -29,11 +32,10 @@ export class Breakpoints {
   exceptions: ReadonlySet<string> = new Set(
     EXCEPTION_FILTERS.filter((filter) => filter.default).map(({ filter }) => filter),
   );
-  /** Those that have a breakpoint. It is a new set after each change. */
-  components: ReadonlySet<number> = new Set();
+  /** It is a new map after each change. */
+  rules: Rules = new Map();
   private watches: readonly (DebugProtocol.DataBreakpoint & { id: number })[] = [];
   private readonly files = new Map<string, Binding[]>();
-  private rules = new Map<number, BreakpointRule[]>();
   private target: { readonly path: string; readonly program: Program; readonly log?: Log } | undefined;
   private nextId = 1;
 
@@ -83,9 +85,9 @@ export class Breakpoints {
   }
 
   /** The ids of the breakpoints that stop a process at its next component. */
-  hitBy(process: Process, log: Log): number[] {
+  hitBy(process: Process, log: Log, rules: Rules = this.rules): number[] {
     const ids: number[] = [];
-    for (const rule of this.rules.get(process.at) ?? []) if (rule.visit(process, log)) ids.push(rule.id);
+    for (const rule of rules.get(process.at) ?? []) if (rule.visit(process, log)) ids.push(rule.id);
     return ids;
   }
 
@@ -114,11 +116,11 @@ export class Breakpoints {
 
   private store(path: string, bindings: Binding[]): DebugProtocol.Breakpoint[] {
     this.files.set(path, bindings);
-    this.rules = new Map();
+    const rules = new Map<number, BreakpointRule[]>();
     for (const { component = -1, rule } of [...this.files.values()].flat()) {
-      if (rule) this.rules.set(component, [...(this.rules.get(component) ?? []), rule]);
+      if (rule) rules.set(component, [...(rules.get(component) ?? []), rule]);
     }
-    this.components = new Set(this.rules.keys());
+    this.rules = rules;
     return bindings.map(({ status }) => status);
   }
 

@@ -7,7 +7,7 @@ import type { Root } from '../../store/store.js';
 import type { Breakpoints } from './breakpoints.js';
 import { FastForward } from './fast-forward.js';
 import { isStep, type FollowGoal, type Goal } from './goals.js';
-import { isStretch, type History, type Moment, type Stretch } from './history.js';
+import type { History, Moment, Stretch } from './history.js';
 import { accessText, failureText } from './incident-text.js';
 import type { Launched } from './launched.js';
 import { ObservedProgram } from './observed-program.js';
@@ -134,16 +134,14 @@ export class Debuggee {
       while (run.steps < stretch.endSteps && run.prepare()) {
         const move = run.nextMove as Move;
         if (isVisible(run, move)) {
-          // Hits are counted again, but a log message that has been added since is not written for the past.
-          const hits = this.breakpoints.hitBy(processOf(move), (line) =>
-            this.world.once(`console ${line}`, () => undefined),
-          );
+          const hits = this.breakpoints.hitBy(processOf(move), this.log, stretch.rules);
           history?.note(move, stretch.time, run.steps, hits);
         }
         run.move(move);
         this.showOutput();
       }
     });
+    for (const access of stretch.accesses ?? []) history?.noteAccess(access);
   }
 
   /** With a database, lines come out only once they are committed. */
@@ -289,8 +287,7 @@ export class Debuggee {
   }
 
   private noteAccess(access: Access): void {
-    const moment = this.history?.latest;
-    if (moment && !isStretch(moment)) (moment.accesses ??= []).push(access);
+    if (!this.fastForward.isActive) this.history?.noteAccess(access);
     if (access.kind !== 'read') {
       const { latest, byLocation } = this.changes;
       if (latest && latest.location.name !== access.location.name && !latest.location.isFresh)

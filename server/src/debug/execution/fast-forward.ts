@@ -1,7 +1,8 @@
 import type { Move } from '../../embedded/moves.js';
 import type { Run } from '../../embedded/run.js';
 import type { Process } from '../../model/process.js';
-import type { Breakpoints } from './breakpoints.js';
+import type { Machine } from '../../semantics/code/machine.js';
+import type { Breakpoints, Rules } from './breakpoints.js';
 import type { History, Stretch } from './history.js';
 
 /** Thrown out of a stretch that has come to a place where the user wants to stop. */
@@ -15,7 +16,7 @@ export class FastForward {
   /** While a stretch is being made. */
   isActive = false;
   private stepwiseThrough = -1;
-  private trapped: ReadonlySet<number> | undefined;
+  private trapped: { readonly rules: Rules; readonly machine: Machine } | undefined;
 
   constructor(
     private readonly run: Run,
@@ -38,9 +39,10 @@ export class FastForward {
   /** Returns the stretch if it has to be taken back. */
   takeStretch(time: number): Stretch | undefined {
     const { run, history } = this;
-    this.setTraps();
+    // Going back restores the chainer's machine of that time.
+    run.chainer.machine = this.trappedMachine();
     if (!history) return void run.chain();
-    const stretch = history.noteStretch(run.nextMove as Move, time, run.steps);
+    const stretch = history.noteStretch(run.nextMove as Move, time, run.steps, this.breakpoints.rules);
     this.isActive = true;
     try {
       history.log.coarsely(() => run.chain(stretch.movers));
@@ -61,11 +63,13 @@ export class FastForward {
     this.stepwiseThrough = -1;
   }
 
-  private setTraps(): void {
-    const { components } = this.breakpoints;
-    if (components === this.trapped) return;
-    this.trapped = components;
-    const spring = (process: Process): void => void (this.hitsBreakpoint(process) && this.stopAhead());
-    this.run.chainer.machine = this.run.program.newMachine({ components, spring });
+  private trappedMachine(): Machine {
+    const { rules } = this.breakpoints;
+    if (rules !== this.trapped?.rules) {
+      const spring = (process: Process): void => void (this.hitsBreakpoint(process) && this.stopAhead());
+      const machine = this.run.program.newMachine({ components: new Set(rules.keys()), spring });
+      this.trapped = { rules, machine };
+    }
+    return this.trapped.machine;
   }
 }

@@ -2,6 +2,7 @@ import { UndoLog } from '../../collections/undo.js';
 import type { Move } from '../../embedded/moves.js';
 import type { Access } from '../../semantics/effects.js';
 import { heapShare } from '../../system/memory.js';
+import type { Rules } from './breakpoints.js';
 
 interface Mark {
   readonly position: number;
@@ -10,14 +11,14 @@ interface Mark {
   /** How many the run had taken. */
   readonly steps: number;
   readonly move: Move;
+  /** What was done to the spaces until the next mark. A stretch has only what came after its end. */
+  accesses?: Access[];
 }
 
 /** The state just before a component executed. */
 export interface Moment extends Mark {
   /** The ids of the breakpoints that the move hit. */
   readonly hits: readonly number[];
-  /** What was done to the spaces from here to the next moment. */
-  accesses?: Access[];
 }
 
 /** The state before many turns that were taken at once. Nothing from outside came in between them. */
@@ -25,6 +26,8 @@ export interface Stretch extends Mark {
   endSteps: number;
   /** The ids of the processes that had a turn. */
   readonly movers: number[];
+  /** The breakpoints of that time. */
+  readonly rules: Rules;
 }
 
 export function isStretch(mark: Moment | Stretch): mark is Stretch {
@@ -54,10 +57,15 @@ export class History {
     this.add({ position: this.log.mark(), time, steps, move, hits });
   }
 
-  noteStretch(move: Move, time: number, steps: number): Stretch {
-    const stretch = { position: this.log.mark(), time, steps, move, endSteps: steps, movers: [] };
+  noteStretch(move: Move, time: number, steps: number, rules: Rules): Stretch {
+    const stretch = { position: this.log.mark(), time, steps, move, endSteps: steps, movers: [], rules };
     this.add(stretch);
     return stretch;
+  }
+
+  noteAccess(access: Access): void {
+    const { latest } = this;
+    if (latest) (latest.accesses ??= []).push(access);
   }
 
   has({ position }: Moment): boolean {
