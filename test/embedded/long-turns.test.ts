@@ -27,6 +27,19 @@ test('a process that never waits leaves the others their turns', async () => {
   expect((await run(text)).printed).toEqual(['seen']);
 });
 
+test.for([
+  'out(big)@self',
+  'if inp(big)@self { }',
+  'all = readall(big)@self',
+  'update(big, !n from 0 to n + 1)@self',
+  'less = big < big',
+  'same = big == big',
+])('a step on a large value lets the others move, and the run breathe: %s', async (step) => {
+  const text = `${WARM_UP} big = join(range(0, 100000), "") newloc(a)
+    par { for i in range(0, 5) { ${step} out(i)@a } } par { seen = readall(_)@a print(len(seen)) }`;
+  expect((await run(text)).printed).toEqual(['1']);
+});
+
 test('steps are counted exactly, and --max-steps stops at its number', async () => {
   const text = 'i = 0 while i < 30000 { i = i + 1 }';
   const counts = async (maxSteps) =>

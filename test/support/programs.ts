@@ -77,6 +77,7 @@ export const racingPrograms = (() => {
       'if i % 40 == 0 { newloc(reply) eval(Answer(reply))@box in(!x)@reply seen = seen + len(str(x)) }',
       'if i % 60 == 0 { out(i)@twice in(_, !x)@twice seen = seen + x }',
       'if i % 70 == 0 { seen = seen + sum(range(0, 5000)) }',
+      'if i % 300 == 0 { big = range(0, 5000) par { out("big", me, big)@box } in("big", !x, big)@box update(big, !n from 0 to n * 2 + x)@box }',
       'if i % 90 == 0 { all = readall(_, _)@sums print(me, all) }',
       'for k in [1, 2, 3] { seen = (seen * k) % 1000003 }',
       'if i % 100 == 0 { print(me, i, seen) }',

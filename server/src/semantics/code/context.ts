@@ -61,7 +61,8 @@ export class Context {
   }
 
   weigh(value: Value): Value {
-    if (isLarge(value)) this.endsTurn = this.isHeavy = true;
+    if (!isLarge(value)) return value;
+    this.endsTurn = this.isHeavy = true;
     return made(value);
   }
 }

@@ -10,6 +10,11 @@ import { interned, type Code, type Source } from './source.js';
 /** Their time does not grow with their argument. */
 const QUICK_FUNCTIONS: ReadonlySet<FunctionName> = new Set(['len', 'slice', 'abs', 'floor', 'round']);
 
+/** Their time grows with the smaller operand. */
+const COMPARISONS: ReadonlySet<unknown> = new Set(
+  (['==', '!=', '<', '<=', '>', '>='] as const).map((operator) => OPERATORS[operator]),
+);
+
 /** The code around has to provide `self`, `context`, and a temporary `t`. */
 export class ExpressionCode {
   /** Whether any code since this was last cleared can find itself working on a large value. */
@@ -79,6 +84,11 @@ export class ExpressionCode {
     return `[${expressions.map((expression) => this.value(expression)).join()}]`;
   }
 
+  /** For values that are looked at whole, as those of a tuple are. */
+  fields(expressions: readonly Expression[]): Code {
+    return `[${expressions.map((expression) => this.whole(expression)).join()}]`;
+  }
+
   /** `user` names what wants the value, for the message if it is of another type. */
   checked(expect: (user: string, value: Value) => unknown, user: string, expression: Expression): Code {
     return this.source.call(expect, this.source.constant(user), this.value(expression));
@@ -95,7 +105,7 @@ export class ExpressionCode {
 
   /** The values and the names of types that a template asks for. */
   wanted(template: readonly TemplateField[]): Code {
-    return this.values(
+    return this.fields(
       template.flatMap((field): Expression[] => {
         if (field.kind !== 'formal') return [field];
         return field.type ? [{ kind: 'constant', value: field.type }] : [];
@@ -121,12 +131,15 @@ export class ExpressionCode {
     return `context.weigh(${code})`;
   }
 
+  private whole(expression: Expression): Code {
+    const code = this.value(expression);
+    return expression.kind === 'constant' ? code : this.weighed(code);
+  }
+
   /** A sequence and not nested calls, so that a long sum cannot overflow the stack. `t` is read before an operand can reuse it. */
   private fold(first: Expression, rest: readonly [(left: Value, right: Value) => Value, Expression][]): Code {
     const operandOf = (combine: unknown, operand: Expression): Code =>
-      operand.kind !== 'constant' && (combine === OPERATORS['=='] || combine === OPERATORS['!='])
-        ? this.weighed(this.value(operand))
-        : this.value(operand);
+      COMPARISONS.has(combine) ? this.whole(operand) : this.value(operand);
     const operations = rest.map(
       ([combine, operand]) => `t = ${this.source.call(combine, 't', operandOf(combine, operand))}`,
     );

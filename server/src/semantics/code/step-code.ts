@@ -61,15 +61,11 @@ export class StepCode {
       case 'out':
         return (
           this.request(
-            `fields: ${expressions.values(operation.fields)}, location: ${expressions.place(operation.place)}`,
+            `fields: ${expressions.fields(operation.fields)}, location: ${expressions.place(operation.place)}`,
           ) + onward()
         );
       case 'print':
-        return (
-          this.request(
-            `values: [${operation.values.map((value) => expressions.weighed(expressions.value(value))).join()}]`,
-          ) + onward()
-        );
+        return this.request(`values: ${expressions.fields(operation.values)}`) + onward();
       case 'newloc':
         return (
           this.request(`name: ${region.source.constant(operation.variable)}`) +
