@@ -24,6 +24,11 @@ describe.concurrent('a full memory ends the run, and says what fills it', () => 
       [],
       'processes waiting on line 2',
     ],
+    [
+      'for _ in range(0, 3000) { } par i in range(0, 200) { xs = range(0, 100000) in("go")@self }',
+      [],
+      'processes running on line 1',
+    ],
     ['xs = []\nwhile true { xs = xs + [range(0, 1000000)] }', [], 'process running on line 2'],
   ])('%s %j', async ([text, options, holder], context) => {
     context

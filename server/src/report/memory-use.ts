@@ -16,8 +16,10 @@ const LEAST_SHARE = 0.05;
 
 interface Holder {
   count: number;
-  /** The values of the first few items. */
-  readonly sample: Hashmap[];
+  /** The values of a few items, taken at every `stride`th note, since the first may be unlike the rest. */
+  sample: Hashmap[];
+  notes: number;
+  stride: number;
   readonly text: (count: number) => string;
 }
 
@@ -25,10 +27,13 @@ interface Holder {
 export function memoryUseText(program: Program, store: Store, moving: Iterable<Process>): string {
   const holders = new Map<string, Holder>();
   const note = (key: string, count: number, values: () => Hashmap[], text: Holder['text']): void => {
-    const holder = holders.get(key) ?? { count: 0, sample: [], text };
+    const holder = holders.get(key) ?? { count: 0, sample: [], notes: 0, stride: 1, text };
     holders.set(key, holder);
     holder.count += count;
-    if (holder.sample.length < SAMPLE) holder.sample.push(...values());
+    if (holder.notes++ % holder.stride === 0) holder.sample.push(...values());
+    if (holder.sample.length < 2 * SAMPLE) return;
+    holder.sample = holder.sample.filter((_, position) => position % 2 === 0);
+    holder.stride *= 2;
   };
   const noteProcess = (process: Process, state: string): void => {
     const place = `${state} on line ${program.component(process.at).span.line}`;
