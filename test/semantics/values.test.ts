@@ -5,6 +5,7 @@ import { canonical, preview } from '../../server/src/model/value-text.js';
 import { equal, List } from '../../server/src/model/values.js';
 import { fromPlain } from '../../server/src/semantics/values/plain-values.js';
 import { joinTexts, lengthOf, sliceText } from '../../server/src/semantics/values/texts.js';
+import { wordsOf } from '../../server/src/semantics/values/words.js';
 import { run } from '../support/run.js';
 
 test.for([
@@ -193,5 +194,17 @@ test('a number is read from its text as JavaScript reads it', () => {
   fc.assert(
     fc.property(fc.stringMatching(/^\d{1,10}\.?\d{0,10}$/), (text) => spelledNumber(text) === Number(text)),
     { numRuns: 2000 },
+  );
+});
+
+test('words are the runs of letters, marks and digits', () => {
+  const unit = fc.oneof(
+    fc.constantFrom(...'aZ9 _-é\u0301٣²𝒜😀', '\ud835'),
+    fc.string({ unit: 'binary', minLength: 1, maxLength: 1 }),
+  );
+  fc.assert(
+    fc.property(fc.string({ unit }), (text) => {
+      expect(wordsOf(text)).toEqual(text.match(/[\p{L}\p{M}\p{Nd}]+/gu) ?? []);
+    }),
   );
 });

@@ -8,8 +8,7 @@ import { expectCount, expectInteger, expectList, expectNumber, expectString, wro
 import { elementOf } from './operators.js';
 import { compareScalars, compareValues } from './ordering.js';
 import { lengthOf, partOf, sliceText } from './texts.js';
-
-const WORDS = /[\p{L}\p{M}\p{Nd}]+/gu;
+import { wordsOf } from './words.js';
 
 export const BUILT_INS: Readonly<Record<FunctionName, (first: Value, second: Value, third: Value) => Value>> =
   {
@@ -24,7 +23,7 @@ export const BUILT_INS: Readonly<Record<FunctionName, (first: Value, second: Val
     split,
     join: (list, separator) =>
       expectList('join', list).toArray().map(toText).join(expectString('join', separator)),
-    words: (text) => listOfParts(text as string, expectString('words', text).match(WORDS) ?? []),
+    words: (text) => List.ofScalars(wordsOf(expectString('words', text))),
     match,
     range,
     sort: (list) => List.of(expectList('sort', list).toArray().sort(compareValues)),
