@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { spelledNumber } from '../../server/src/model/numbers.js';
 import { canonical, preview } from '../../server/src/model/value-text.js';
 import { equal, List } from '../../server/src/model/values.js';
+import { OPERATORS } from '../../server/src/semantics/values/operators.js';
 import { fromPlain } from '../../server/src/semantics/values/plain-values.js';
 import { joinTexts, lengthOf, sliceText } from '../../server/src/semantics/values/texts.js';
 import { wordsOf } from '../../server/src/semantics/values/words.js';
@@ -206,5 +207,15 @@ test('words are the runs of letters, marks and digits', () => {
     fc.property(fc.string({ unit }), (text) => {
       expect(wordsOf(text)).toEqual(text.match(/[\p{L}\p{M}\p{Nd}]+/gu) ?? []);
     }),
+  );
+});
+
+test('the remainder of large whole numbers is exact', () => {
+  const whole = fc.oneof(fc.nat(1000), fc.nat(), fc.maxSafeNat()).map((number) => Math.max(1, number));
+  fc.assert(
+    fc.property(fc.maxSafeNat(), whole, (dividend, by) => {
+      expect(OPERATORS['%'](dividend, by)).toBe(Number(BigInt(dividend) % BigInt(by)));
+    }),
+    { numRuns: 2000 },
   );
 });

@@ -40,6 +40,9 @@ function divisor(user: string, value: Value): number {
 }
 
 function modulo(dividend: number, by: number): number {
+  // Beyond 32 bits `%` is a slow call, and a division is exact for these.
+  if (dividend > 0x7fffffff && by > 0 && Number.isSafeInteger(dividend) && Number.isInteger(by))
+    return dividend - Math.floor(dividend / by) * by;
   const remainder = dividend % by;
   return checkNumber(remainder !== 0 && remainder < 0 !== by < 0 ? remainder + by : remainder);
 }
