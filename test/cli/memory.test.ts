@@ -25,7 +25,7 @@ describe.concurrent('a full memory ends the run, and says what fills it', () => 
       'processes waiting on line 2',
     ],
     [
-      'for _ in range(0, 3000) { } par i in range(0, 200) { xs = range(0, 100000) in("go")@self }',
+      'for _ in range(0, 3000) { } par i in range(0, 120) { xs = range(0, 400000) in("go")@self } out("go")@self',
       [],
       'processes running on line 1',
     ],
