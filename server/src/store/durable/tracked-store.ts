@@ -1,4 +1,4 @@
-import { Location, type Tuple } from '../../model/values.js';
+import { Location } from '../../model/values.js';
 import { Blobs } from '../codec/blobs.js';
 import { Decoder } from '../codec/decoder.js';
 import { Encoder } from '../codec/encoder.js';
@@ -64,10 +64,8 @@ export class TrackedStore extends MemoryStore {
     this.nextRootId = this.firstNewRootId = nextRootId;
   }
 
-  override add(location: Location, fields: Tuple, background: boolean): void {
-    const table = this.tableFor(location, fields.length);
-    table.add(this.nextId++, fields, background);
-    this.replacedIn(table);
+  protected override noteAdded(table: Table): void {
+    if (!this.changedTables.has(table)) this.changedTables.set(table, []);
   }
 
   override remove(tuple: StoredTuple): void {
@@ -79,7 +77,8 @@ export class TrackedStore extends MemoryStore {
     const id = table.idBefore(position);
     if (id >= this.firstNewId) return;
     this.removed.tuples.push(id);
-    this.replacedIn(table).push(table.slotAt(position));
+    this.noteAdded(table);
+    this.changedTables.get(table)?.push(table.slotAt(position));
   }
 
   override unpark(waiter: Waiter): void {
@@ -138,12 +137,6 @@ export class TrackedStore extends MemoryStore {
       blobs: this.blobs.takeUnwritten(),
     };
     return { added, removed: { ...removed, blobs: [] }, lines: super.takeOutput() };
-  }
-
-  private replacedIn(table: Table): number[] {
-    let slots = this.changedTables.get(table);
-    if (!slots) this.changedTables.set(table, (slots = []));
-    return slots;
   }
 }
 

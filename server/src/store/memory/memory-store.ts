@@ -67,7 +67,9 @@ export class MemoryStore implements Store {
   constructor(private readonly chooser?: Chooser) {}
 
   add(location: Location, fields: Tuple, background: boolean): void {
-    this.tableFor(location, fields.length).add(this.newId(), fields, background);
+    const table = this.tableFor(location, fields.length);
+    table.add(this.newId(), fields, background);
+    this.noteAdded(table);
   }
 
   find(pattern: Pattern): StoredTuple | undefined {
@@ -99,6 +101,8 @@ export class MemoryStore implements Store {
     this.noteReplaced(table as Table, position);
     (table as Table).overwrite(position, this.newId(), fields, background);
   }
+
+  protected noteAdded(_table: Table): void {}
 
   /** Before the tuple at that position gets a new id. */
   protected noteReplaced(_table: Table, _position: number): void {}
