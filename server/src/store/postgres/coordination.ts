@@ -36,7 +36,10 @@ export interface Snapshot {
 }
 
 /** Waits for the lock, and holds it for the rest of the transaction. */
-export async function lock(connection: Connection, name: 'gate' | 'phases' | 'input'): Promise<void> {
+export async function lock(
+  connection: Connection,
+  name: 'creation' | 'gate' | 'phases' | 'input',
+): Promise<void> {
   await connection.query('SELECT pg_advisory_xact_lock($1, $2)', connection.lockSpace, LOCKS[name]);
 }
 

@@ -3,6 +3,7 @@ import { UsageError } from '../../model/errors.js';
 import { FIRST_FORMAT, FORMAT_VERSION, migrationFrom } from '../durable/formats.js';
 import { checkFormat, notOurs } from '../durable/refusals.js';
 import { LOCKS, type Connection } from './connection.js';
+import { lock } from './coordination.js';
 import { KEY_COLUMNS } from './keys.js';
 import { readState, writeState } from './state.js';
 
@@ -54,7 +55,7 @@ export async function hasSchema(connection: Connection): Promise<boolean> {
 
 export async function ensureSchema(connection: Connection): Promise<void> {
   await connection.transaction(async () => {
-    await connection.query('SELECT pg_advisory_xact_lock($1, $2)', connection.lockSpace, LOCKS.creation);
+    await lock(connection, 'creation');
     if (await hasSchema(connection)) return;
     await checkEncoding(connection);
     await connection.query(
