@@ -72,18 +72,12 @@ export class HashmapLayout {
 
   /** Makes a first hashmap from the values of the given variables. One without a name, as for `_`, is dropped. */
   binder(names: readonly (string | null | undefined)[]): (values: Tuple) => Hashmap {
-    const slots = names.map((name) => (name ? this.slotOf(name) : -1));
-    const { empty, topShift } = this;
-    return (values) => {
-      let variables = empty.slice();
-      for (let position = 0; position < slots.length; position++) {
-        const slot = slots[position] as number;
-        if (slot < 0) continue;
-        if (topShift === 0) variables[slot] = values[position];
-        else variables = this.write(variables, topShift, slot, values[position]);
-      }
-      return variables;
-    };
+    const writers = names.map((name) => (name ? this.writer(name) : undefined));
+    return (values) =>
+      writers.reduce<Hashmap>(
+        (variables, write, position) => write?.(variables, values[position]) ?? variables,
+        this.empty,
+      );
   }
 
   /** The variables that are bound, by name. */
