@@ -236,7 +236,12 @@ function withSearchOptions(command: Command): Command {
 
 function withLaunchOptions(command: Command): Command {
   return withProgramOptions(command)
-    .option('--state', 'show the final variables and spaces, even if the program printed something')
+    .option(
+      '--output <[name=]file>',
+      "the .csv, .tsv or .jsonl file for an output's rows; repeatable",
+      collect,
+    )
+    .option('--state', 'show the final variables and spaces, even if the program prints or has an output')
     .addOption(
       new Option('--delivery <mode>', 'whether a replayed step has its effect again')
         .choices(DELIVERIES)

@@ -10,6 +10,7 @@ export interface LaunchOptions {
   readonly set?: string[];
   readonly input?: string[];
   readonly inputFormat?: InputFormat;
+  readonly output?: string[];
   readonly json?: boolean;
   readonly state?: boolean;
   readonly parallelism?: number;

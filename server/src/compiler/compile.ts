@@ -5,7 +5,9 @@ import type { Analysis } from '../language/analysis.js';
 import { paramsInOrder } from '../language/checks/param-order.js';
 import * as ast from '../language/generated/ast.js';
 import {
+  columnsOf,
   isMain,
+  isOutput,
   isTopLevelNewloc,
   lineOf,
   rangeOf,
@@ -123,8 +125,9 @@ function locationOf(newloc: ast.Newloc, { file }: Pick<SourceLine, 'file'>): Loc
     name: present(newloc.name).text,
     file,
     line: lineOf(newloc),
-    kind: serviceOf(newloc) ? 'service' : 'sql',
+    kind: serviceOf(newloc) ? 'service' : isOutput(newloc) ? 'output' : 'sql',
     module,
+    columns: isOutput(newloc) ? columnsOf(newloc) : undefined,
   };
 }
 

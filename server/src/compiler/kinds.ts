@@ -1,5 +1,5 @@
 import * as ast from '../language/generated/ast.js';
-import { serviceOf, soleTerm, type Main } from '../language/nodes.js';
+import { isOutput, serviceOf, soleTerm, type Main } from '../language/nodes.js';
 import { parameterText, sourceText, typedNameText } from '../language/source-text.js';
 import type { SymbolTable } from '../language/symbols.js';
 import type { ComponentKind } from '../model/topology.js';
@@ -20,6 +20,10 @@ const BY_TYPE = {
   InputTrigger: ['INPUTspout', '`on input` starts one process for each input record.'],
   TickTrigger: ['TICKspout', '`on every` starts one process each period, until the end phase begins.'],
   EndTrigger: ['ENDspout', '`on end` starts one process when the input is used up and nothing can move.'],
+  ErrorTrigger: [
+    'ERRORspout',
+    '`on error` starts one process for each record that cannot be read or is late.',
+  ],
   Newloc: ['NEWLOCbolt', 'Inside braces, `newloc` makes a fresh location each time it runs.'],
   Update: ['PEbolt', '`update` is a keyed processing element: one atomic step, fields-grouped on its key.'],
   Eval: ['EVALbolt', '`eval` starts a proc at a location and carries on at once.'],
@@ -51,6 +55,11 @@ function kindAndRule(
       if (opensMain)
         return ['OUTspout', 'An `out` that opens the main process is its spout, whatever the location.'];
       const location = symbols.locationAt(node.place);
+      if (location && isOutput(location.node))
+        return [
+          'SINKbolt',
+          'A later `out` to a location declared as an output is a SINKbolt, which writes a row.',
+        ];
       return location && serviceOf(location.node)
         ? ['SERVICEbolt', 'A later `out` to a location declared as a service is a SERVICEbolt.']
         : ['OUTbolt', 'A later `out` to a location that is not declared as a service is an OUTbolt.'];
@@ -110,6 +119,7 @@ function labelParts(node: OperationNode | ast.ReadAll, symbols: SymbolTable): st
     case 'TickTrigger':
       return present(node.period);
     case 'Newloc':
+    case 'ErrorTrigger':
       return present(node.name);
     case 'Eval':
       return [sourceText(node.value), sourceText(node.place)];

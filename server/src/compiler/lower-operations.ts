@@ -1,10 +1,11 @@
 import type { AstNode } from 'langium';
 import * as ast from '../language/generated/ast.js';
-import { guardOf, type Body } from '../language/nodes.js';
+import { clauseOf, guardOf, type Body } from '../language/nodes.js';
 import type { ResolvedProgram } from '../language/resolved-program.js';
 import { stringValue } from '../language/syntax/literals.js';
 import type {
   Action,
+  InputType,
   Match,
   Operation,
   OperationOf,
@@ -12,7 +13,6 @@ import type {
   Sleep,
   StartableProc,
 } from '../model/operations.js';
-import type { TypeName } from '../model/values.js';
 import { procCallIn, type Layout, type PlacedComponent, type Route } from './layout.js';
 import { ExpressionLowering, formalField, present, variableName } from './lower-expressions.js';
 import { restingPlacesOf } from './resting-places.js';
@@ -65,16 +65,12 @@ export class OperationLowering {
         return { kind: 'nil' };
       case 'EndTrigger':
         return { kind: 'end' };
+      case 'ErrorTrigger':
+        return { kind: 'error', variable: variableName(node.name) };
       case 'TickTrigger':
-        return { kind: 'tick', period: values.expression(node.period) };
-      case 'InputTrigger': {
-        const parameters = node.parameters.map(({ field, name, type }) => ({
-          field: field && stringValue(field.text),
-          name: variableName(name),
-          type: type?.text as TypeName | undefined,
-        }));
-        return { kind: 'input', source: node.source?.text, parameters, counter: variableName(node.counter) };
-      }
+        return { kind: 'tick', period: values.expression(node.period), variable: variableName(node.name) };
+      case 'InputTrigger':
+        return this.input(node);
       case 'Newloc':
         return { kind: 'newloc', variable: present(node.name).text };
       case 'Out':
@@ -128,6 +124,29 @@ export class OperationLowering {
           ? { kind: 'tail-call', call, passesValue: true }
           : { kind: 'return', value: values.optional(node.value) };
     }
+  }
+
+  private input(trigger: ast.InputTrigger): Action {
+    const { values } = this;
+    const by = clauseOf(trigger, 'by');
+    return {
+      kind: 'input',
+      source: trigger.source?.text,
+      parameters: trigger.parameters.map(({ field, name, type }) => ({
+        field: field && stringValue(field.text),
+        name: variableName(name),
+        type: type?.text as InputType | undefined,
+      })),
+      counter: variableName(clauseOf(trigger, 'at')?.name),
+      whole: variableName(clauseOf(trigger, 'as')?.name),
+      by: by && {
+        value: values.expression(by.value),
+        variable: variableName(by.name),
+        late: values.optional(by.late),
+      },
+      per: values.optional(clauseOf(trigger, 'per')?.value),
+      after: clauseOf(trigger, 'after')?.input?.text,
+    };
   }
 
   private wait(node: ast.Take | ast.Probe, probe?: OperationOf<'match'>['probe']): Action {

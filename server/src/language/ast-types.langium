@@ -3,14 +3,17 @@
 interface Program { elements: Element[] }
 
 type Element = Use | Param | Proc | Trigger | Invariant | Test | Statement;
-type Trigger = InputTrigger | TickTrigger | EndTrigger;
+type Trigger = InputTrigger | TickTrigger | EndTrigger | ErrorTrigger;
 
 interface Use { path?: StringLiteral }
 interface Param { name?: Name; value?: Expression }
 interface Proc { daemon: boolean; name?: Name; parameters: Parameter[]; body?: Block }
-interface InputTrigger { source?: Name; parameters: Parameter[]; counter?: Name; body?: Block }
-interface TickTrigger { period?: Expression; body?: Block }
+interface InputTrigger { source?: Name; parameters: Parameter[]; clauses: Clause[]; body?: Block }
+/** `at`, `as` and `by` can bind a name. */
+interface Clause { word: 'at' | 'as' | 'by' | 'per' | 'after'; name?: Name; value?: Expression; late?: Expression; input?: Name }
+interface TickTrigger { period?: Expression; name?: Name; body?: Block }
 interface EndTrigger { body?: Block }
+interface ErrorTrigger { name?: Name; body?: Block }
 interface Invariant { body?: Block }
 interface Test { name?: StringLiteral; body?: Block }
 interface Parameter { field?: StringLiteral; name?: Name; ^type?: Name }
@@ -20,7 +23,8 @@ type Statement =
     | If | While | For | Choose | ChooseElement | Eventually | Par | Return | Nil | Block;
 
 interface Block { statements: Statement[] }
-interface Newloc { name?: Name; kind?: Name; module?: StringLiteral }
+interface Newloc { name?: Name; kind?: Name; module?: StringLiteral; columns?: Columns }
+interface Columns { names: (Name | StringLiteral)[] }
 
 /** Anything of the form `verb(fields)@place`. */
 type Access = Out | Take | Probe | ReadAll | Update;

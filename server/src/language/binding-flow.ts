@@ -47,8 +47,16 @@ class BindingFlow implements FlowPoint {
   body(body: Body): void {
     if (ast.isProgram(body)) return this.statements(statementsOf(body));
     if ('parameters' in body) for (const { name } of body.parameters) this.bind(name);
-    if (ast.isInputTrigger(body)) this.bind(body.counter);
+    if (ast.isInputTrigger(body)) this.clauses(body);
+    if (ast.isTickTrigger(body) || ast.isErrorTrigger(body)) this.bind(body.name);
     this.block(body.body);
+  }
+
+  /** In whatever order they are written, `by` and `per` see the names of `at` and `as`, and not that of `by`. */
+  private clauses({ clauses }: ast.InputTrigger): void {
+    for (const { word, name } of clauses) if (word !== 'by') this.bind(name);
+    for (const { value } of clauses) this.read(value);
+    for (const { word, name } of clauses) if (word === 'by') this.bind(name);
   }
 
   private block(block: ast.Block | undefined): void {

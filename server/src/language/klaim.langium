@@ -11,7 +11,7 @@ entry Program returns Program:
     (elements+=Element | '.' | ';')*;
 
 Element returns Element:
-    Use | Param | Proc | InputTrigger | TickTrigger | EndTrigger | Invariant | Test | Statement;
+    Use | Param | Proc | InputTrigger | TickTrigger | EndTrigger | ErrorTrigger | Invariant | Test | Statement;
 
 Use returns Use:
     'use' path=StringLiteral;
@@ -26,13 +26,22 @@ Proc returns Proc:
     daemon?='daemon'? 'proc' name=Name Parameters body=Block;
 
 InputTrigger returns InputTrigger:
-    'on' 'input' source=Name? Parameters ('at' counter=Name)? body=Block;
+    'on' 'input' source=Name? Parameters clauses+=Clause* body=Block;
+
+Clause returns Clause:
+    word=('at' | 'as') name=Name
+    | word='by' (name=Name '=')? value=Expression ('late' late=Expression)?
+    | word='per' value=Expression
+    | word='after' input=Name;
 
 TickTrigger returns TickTrigger:
-    'on' 'every' '(' period=Expression ')' body=Block;
+    'on' 'every' '(' period=Expression ')' ('at' name=Name)? body=Block;
 
 EndTrigger returns EndTrigger:
     'on' 'end' body=Block;
+
+ErrorTrigger returns ErrorTrigger:
+    'on' 'error' '(' name=Name ')' body=Block;
 
 Invariant returns Invariant:
     'always' body=Block;
@@ -52,7 +61,10 @@ Statement returns Statement:
     | If | While | For | Choose | ChooseElement | Eventually | Par | Return | Nil | Block;
 
 Newloc returns Newloc:
-    'newloc' '(' name=Name (':' kind=Name module=StringLiteral?)? ')';
+    'newloc' '(' name=Name (':' kind=Name (module=StringLiteral | columns=Columns)?)? ')';
+
+Columns returns Columns:
+    {Columns} '(' (names+=(Name | StringLiteral) (',' names+=(Name | StringLiteral))* ','?)? ')';
 
 Out returns Out:
     'out' FieldsAtPlace;
@@ -133,7 +145,7 @@ Nil returns Nil:
 // 200 nested brackets would overflow the stack, and so would a tree for a long sum.
 Expression returns Expression:
     operands+=Operand
-    (operators+=('or' | 'and' | '==' | '!=' | '<' | '<=' | '>' | '>=' | '+' | '-' | '*' | '/' | '%') operands+=Operand)*
+    (operators+=('or' | 'and' | '==' | '!=' | '<' | '<=' | '>' | '>=' | '??' | '+' | '-' | '*' | '/' | '%') operands+=Operand)*
     ('?' whenTrue=Expression ':' whenFalse=Expression)?;
 
 // The parser lets a probe stand only at the start of a condition (see parser.ts).

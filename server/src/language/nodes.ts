@@ -106,6 +106,18 @@ export function serviceOf(newloc: ast.Newloc): 'built-in' | 'module' | undefined
   return newloc.module ? 'module' : 'built-in';
 }
 
+export function isOutput(newloc: ast.Newloc): boolean {
+  return newloc.kind?.text === 'output';
+}
+
+export function columnsOf({ columns }: ast.Newloc): string[] {
+  return (columns?.names ?? []).map((name) => (ast.isName(name) ? name.text : stringValue(name.text)));
+}
+
+export function clauseOf({ clauses }: ast.InputTrigger, word: ast.Clause['word']): ast.Clause | undefined {
+  return clauses.find((clause) => clause.word === word);
+}
+
 /** The text that a hashmap belongs to. The program stands for its main process. */
 export type Body = ast.Program | DeclaredBody;
 export type DeclaredBody = ast.Proc | ast.Trigger | ast.Invariant | ast.Test;

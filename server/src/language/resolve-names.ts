@@ -50,6 +50,7 @@ export function resolveNames(
   for (const element of elements) {
     if (ast.isParam(element)) outside.readConstant(element.value);
     if (ast.isTickTrigger(element)) outside.readConstant(element.period);
+    if (ast.isInputTrigger(element)) for (const { late } of element.clauses) outside.readConstant(late);
   }
   for (const body of [...bodiesOf(program, elements), ...testsOf(program)])
     walkBindings(body, new BodyResolver(body, table, problems));

@@ -93,10 +93,18 @@ export function headerText(node: DeclaredBody): string {
   if (ast.isInvariant(node)) return 'always';
   if (ast.isTest(node)) return `test ${sourceText(node.name)}`;
   if (ast.isEndTrigger(node)) return 'on end';
-  if (ast.isTickTrigger(node)) return `on every(${sourceText(node.period)})`;
+  if (ast.isErrorTrigger(node)) return `on error(${sourceText(node.name)})`;
+  if (ast.isTickTrigger(node))
+    return `on every(${sourceText(node.period)})${node.name ? ` at ${node.name.text}` : ''}`;
   const parameters = `(${node.parameters.map(parameterText).join(', ')})`;
   if (ast.isProc(node)) return `${node.daemon ? 'daemon ' : ''}proc ${sourceText(node.name)}${parameters}`;
-  return `on input${node.source ? ` ${node.source.text}` : ''}${parameters}${node.counter ? ` at ${node.counter.text}` : ''}`;
+  const opening = `on input${node.source ? ` ${node.source.text}` : ''}${parameters}`;
+  return [opening, ...node.clauses.map(clauseText)].join(' ');
+}
+
+export function clauseText({ word, name, value, late, input }: ast.Clause): string {
+  if (word !== 'by') return `${word} ${sourceText(name ?? value ?? input)}`;
+  return `by ${name ? `${name.text} = ` : ''}${sourceText(value)}${late ? ` late ${sourceText(late)}` : ''}`;
 }
 
 function listText(nodes: readonly Printable[]): string {

@@ -14,7 +14,7 @@ export class UsageError extends Error {}
 export class OptionError extends UsageError {
   constructor(
     /** As a launch configuration spells it. */
-    readonly option: 'set' | 'input' | 'inputFormat' | 'fail' | 'append' | 'delivery',
+    readonly option: 'set' | 'input' | 'inputFormat' | 'output' | 'fail' | 'append' | 'delivery',
     message: string,
   ) {
     super(message);

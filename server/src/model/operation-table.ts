@@ -90,6 +90,7 @@ const OPERATIONS: { readonly [Kind in Operation['kind']]: (operation: OperationO
   input: straight,
   tick: straight,
   end: straight,
+  error: straight,
   nil: straight,
   newloc: (newloc) => straight(newloc, [], [newloc.variable]),
   set: (set) => straight(set, [set.value], [set.variable]),

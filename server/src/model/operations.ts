@@ -9,7 +9,17 @@ export interface InputParameter {
   readonly field?: string;
   /** Absent for `_`. */
   readonly name?: string;
-  readonly type?: TypeName;
+  readonly type?: InputType;
+}
+
+/** A `time` is read from text, and gives a number of milliseconds. */
+export type InputType = TypeName | 'time';
+
+/** The `by` of an input trigger. */
+export interface RecordTime {
+  readonly value: Expression;
+  readonly variable?: string;
+  readonly late?: Expression;
 }
 
 export interface ProcCall {
@@ -53,8 +63,15 @@ export type Action =
       readonly source?: string;
       readonly parameters: readonly InputParameter[];
       readonly counter?: string;
+      /** The variable of `as`, which gets the whole record. */
+      readonly whole?: string;
+      readonly by?: RecordTime;
+      readonly per?: Expression;
+      /** The name of another input. */
+      readonly after?: string;
     }
-  | { readonly kind: 'tick'; readonly period: Expression }
+  | { readonly kind: 'tick'; readonly period: Expression; readonly variable?: string }
+  | { readonly kind: 'error'; readonly variable?: string }
   | { readonly kind: 'out'; readonly fields: readonly Expression[]; readonly place: Expression }
   | (Match & {
       /** A daemon's resting place. */

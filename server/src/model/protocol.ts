@@ -82,6 +82,8 @@ export interface LaunchFields {
   /** `FILE` or `NAME=FILE`, or a list of these. */
   readonly input?: string | readonly string[];
   readonly inputFormat?: string;
+  /** `FILE` or `NAME=FILE`, or a list of these. The rows of an output without one go to the console. */
+  readonly output?: string | readonly string[];
   readonly seed?: number;
   /**
    * The path of a file from `klaim verify --schedule`, or the `schedule` of a `VerifyResult`. The latter is

@@ -3,11 +3,12 @@ import type { Operation, Successor } from './operations.js';
 import type { SourceLine, SourceSpan } from './protocol.js';
 import type { StormTopology } from './storm-topology.js';
 
-export type SpoutKind = 'OUTspout' | 'STARTspout' | 'INPUTspout' | 'TICKspout' | 'ENDspout';
+export type SpoutKind = 'OUTspout' | 'STARTspout' | 'INPUTspout' | 'TICKspout' | 'ENDspout' | 'ERRORspout';
 
 export type BoltKind =
   | 'OUTbolt'
   | 'SERVICEbolt'
+  | 'SINKbolt'
   | 'INbolt'
   | 'READbolt'
   | 'READALLbolt'
@@ -87,9 +88,11 @@ export interface ParamDeclaration extends SourceLine {
 
 export interface LocationDeclaration extends SourceLine {
   readonly name: string;
-  readonly kind: 'sql' | 'service';
+  readonly kind: 'sql' | 'service' | 'output';
   /** The service's module, relative to the program; absent for the built-in service. */
   readonly module?: string;
+  /** An output's. */
+  readonly columns?: readonly string[];
 }
 
 /** A translated program. It survives `JSON.stringify`, and is all that running needs. */

@@ -91,7 +91,7 @@ export class Program {
     return this.layouts[this.component(index).scope] as HashmapLayout;
   }
 
-  triggers<Kind extends 'input' | 'tick' | 'end'>(kind: Kind): Trigger<Kind>[] {
+  triggers<Kind extends 'input' | 'tick' | 'end' | 'error'>(kind: Kind): Trigger<Kind>[] {
     return this.components.filter(
       (component): component is Trigger<Kind> => component.operation.kind === kind,
     );
@@ -109,10 +109,11 @@ export class Program {
   /** Makes an input process's first hashmap from a record's fields and its number. */
   recordBinder(trigger: number): (fields: Tuple, number: number) => Hashmap {
     const { operation, scope } = this.component(trigger);
-    const { parameters, counter } = operation as OperationOf<'input'>;
+    const { parameters, counter, whole } = operation as OperationOf<'input'>;
     const source = new Source();
-    const names = [...parameters.map(({ name }) => name), counter];
-    const values = [...parameters.map((_, position) => `fields[${position}]`), 'number'];
+    const fields = [...parameters.map(({ name }) => name), whole];
+    const names = [...fields, counter];
+    const values = [...fields.map((_, position) => `fields[${position}]`), 'number'];
     const layout = this.layouts[scope] as HashmapLayout;
     return source.compile(`(fields, number) => ${newHashmap(source, layout, names, values)}`);
   }

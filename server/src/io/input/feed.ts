@@ -1,16 +1,23 @@
 import type { Random } from '../../collections/random.js';
 import { remember } from '../../collections/undo.js';
-import type { InputError } from '../../model/errors.js';
+import { InputError } from '../../model/errors.js';
 import type { Hashmap } from '../../model/process.js';
 import type { Tuple } from '../../model/values.js';
 import type { InputRecord, RecordSupply } from '../../semantics/phases.js';
 import type { Program } from '../../semantics/program.js';
 import type { InputCursor } from '../storage/input-cursor.js';
-import type { RecordSource } from './source.js';
+import {
+  recordMessage,
+  Unreadable,
+  type RecordBatch,
+  type RecordSource,
+  type SourceRecord,
+} from './source.js';
 
 /** Each batch leads to the next, so going back in time needs only the batch that was current then. */
 interface Batch {
-  readonly records: readonly Tuple[];
+  readonly records: readonly SourceRecord[];
+  readonly read?: RecordBatch;
   next?: Batch | 'reading' | 'ended' | InputError;
 }
 
@@ -23,20 +30,27 @@ class Channel {
 
   constructor(
     readonly source: RecordSource,
-    program: Program,
+    private readonly program: Program,
     private readonly wake: () => void,
     private readonly cursor: InputCursor | undefined,
   ) {
     this.taken = cursor?.records ?? 0;
-    this.batch = { records: cursor?.unread ?? [] };
+    this.batch = { records: cursor?.unread?.records ?? [], read: cursor?.unread };
     this.bind = program.recordBinder(source.trigger);
     this.readAfter(this.batch);
   }
 
   get state(): 'ready' | 'reading' | 'ended' | InputError {
-    if (this.position < this.batch.records.length) return 'ready';
+    if (this.position < this.batch.records.length) return this.stateAt(this.batch, this.position);
     const { next = 'reading' } = this.batch;
-    return typeof next === 'object' && 'records' in next ? 'ready' : next;
+    return typeof next === 'object' && 'records' in next ? this.stateAt(next, 0) : next;
+  }
+
+  private stateAt({ records, read }: Batch, position: number): 'ready' | InputError {
+    const record = records[position];
+    if (!(record instanceof Unreadable) || !read) return 'ready';
+    const { line } = this.program.component(this.source.trigger).span;
+    return new InputError(recordMessage(read.file, read.lineOf(position), record.cause), line);
   }
 
   take(): InputRecord {
@@ -67,7 +81,7 @@ class Channel {
     void this.source.batches
       .next()
       .then(
-        ({ value: records }) => (batch.next = records ? { records } : 'ended'),
+        ({ value: read }) => (batch.next = read ? { records: read.records, read } : 'ended'),
         (error: InputError) => (batch.next = error),
       )
       .then(this.wake);

@@ -5,19 +5,25 @@ import { setTimeout } from 'node:timers/promises';
 import { fileProblem, InputError, OptionError, UsageError } from '../../model/errors.js';
 import { didYouMean, nearName } from '../../model/near-name.js';
 import type { InputParameter } from '../../model/operations.js';
-import type { Tuple } from '../../model/values.js';
 import type { Program, Trigger } from '../../semantics/program.js';
 import { jsonReader } from './json-reader.js';
 import { readLines } from './lines.js';
 import { RecordError } from './record-error.js';
 import { textReader, type RecordReader } from './record-reader.js';
-import type { RecordSource } from './source.js';
+import {
+  displayName,
+  recordMessage,
+  STDIN,
+  Unreadable,
+  type RecordBatch,
+  type RecordSource,
+  type SourceRecord,
+} from './source.js';
 import { TableReader } from './table-reader.js';
 
 export const INPUT_FORMATS = ['text', 'csv', 'tsv', 'jsonl'] as const;
 export type InputFormat = (typeof INPUT_FORMATS)[number];
 
-export const STDIN = '-';
 /** The key of the input that has no name. */
 export const UNNAMED = '';
 
@@ -98,15 +104,12 @@ function readerFor(
   );
 }
 
-function displayName(file: string): string {
-  return file === STDIN ? 'stdin' : file;
-}
-
 class StreamSource implements RecordSource {
   readonly trigger: number;
   readonly name: string;
+  readonly files: readonly string[];
   readonly size: number | undefined;
-  readonly batches: AsyncGenerator<Tuple[], void>;
+  readonly batches: AsyncGenerator<RecordBatch, void>;
   bytesRead = 0;
   private stream: Readable | undefined;
 
@@ -118,6 +121,7 @@ class StreamSource implements RecordSource {
     const stats = statsOf(file);
     this.trigger = index;
     this.name = displayName(file);
+    this.files = [file];
     this.size = stats.isFile() ? stats.size : undefined;
     this.batches = this.records(reader, span.line);
   }
@@ -138,20 +142,24 @@ class StreamSource implements RecordSource {
     if (this.size === undefined && this.file !== STDIN) await setTimeout(SIGNAL_GRACE_MS);
   }
 
-  private async *records(reader: RecordReader, triggerLine: number): AsyncGenerator<Tuple[], void> {
-    let batch: Tuple[] = [];
+  private async *records(reader: RecordReader, triggerLine: number): AsyncGenerator<RecordBatch, void> {
     try {
       for await (const { first, lines } of readLines(this.chunks())) {
-        readInto(batch, reader, lines, first);
-        if (batch.length > 0) yield batch;
-        batch = [];
+        const offsets: number[] = [];
+        const records = readAll(offsets, reader, lines, first);
+        if (records.length > 0)
+          yield {
+            file: this.file,
+            records,
+            lineOf: (position) => first + (offsets[position] as number),
+            textOf: (position) => lines[offsets[position] as number] as string,
+          };
       }
       reader.finish?.();
     } catch (error) {
-      if (batch.length > 0) yield batch;
       const message =
         error instanceof RecordError
-          ? `${this.name}:${error.line}: ${error.message.replace(/[^?]$/, '$&.')}`
+          ? recordMessage(this.file, error.line, error.message)
           : fileProblem(this.name, error);
       throw new InputError(message, triggerLine);
     }
@@ -159,11 +167,26 @@ class StreamSource implements RecordSource {
 }
 
 /** Outside the generator, where V8 optimises it. */
-function readInto(records: Tuple[], reader: RecordReader, lines: readonly string[], firstLine: number): void {
+function readAll(
+  offsets: number[],
+  reader: RecordReader,
+  lines: readonly string[],
+  firstLine: number,
+): SourceRecord[] {
+  const records: SourceRecord[] = [];
   for (let offset = 0; offset < lines.length; offset++) {
-    const record = reader.read(lines[offset] as string, firstLine + offset);
-    if (record) records.push(record);
+    let record: SourceRecord | undefined;
+    try {
+      record = reader.read(lines[offset] as string, firstLine + offset);
+    } catch (error) {
+      if (!(error instanceof RecordError) || error.line !== firstLine + offset) throw error;
+      record = new Unreadable(error.message);
+    }
+    if (!record) continue;
+    records.push(record);
+    offsets.push(offset);
   }
+  return records;
 }
 
 function statsOf(file: string): Stats {

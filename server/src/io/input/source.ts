@@ -1,15 +1,48 @@
 import type { Tuple } from '../../model/values.js';
 
-/** The records for one input trigger: for each, the values of the trigger's parameters. */
+/** A record that cannot be read. Those after it still can. */
+export class Unreadable {
+  /** `cause` completes `FILE:LINE: `, and has no full stop. */
+  constructor(readonly cause: string) {}
+}
+
+/** The values of a trigger's parameters and then, if it has an `as`, the whole record. */
+export type SourceRecord = Tuple | Unreadable;
+
+/** One or more consecutive records of one file. */
+export interface RecordBatch {
+  /** As the user gave it, or as a glob found it. */
+  readonly file: string;
+  readonly records: readonly SourceRecord[];
+  /** Where a record begins, from 1. Only bad records are asked about, but any may turn out to be one. */
+  lineOf(position: number): number;
+  /** As written, without its line end. */
+  textOf(position: number): string;
+}
+
+/** The records for one input trigger. */
 export interface RecordSource {
   /** The index of the INPUTspout. */
   readonly trigger: number;
-  /** As the user named it. */
+  /** For messages about the input as a whole. */
   readonly name: string;
-  /** In bytes; undefined for a pipe or a terminal, which may never end. */
+  /** In the order of reading, with globs expanded. */
+  readonly files: readonly string[];
+  /** In bytes; undefined for a pipe, a terminal or a followed file, which may never end. */
   readonly size: number | undefined;
   readonly bytesRead: number;
-  /** Rejects with an `InputError` after the batch that holds the last good record. */
-  readonly batches: AsyncIterator<Tuple[], void>;
+  /** Where nothing more can be read, it rejects with an `InputError`, after the last record that could. */
+  readonly batches: AsyncIterator<RecordBatch, void>;
   close(): void;
+}
+
+export const STDIN = '-';
+
+export function displayName(file: string): string {
+  return file === STDIN ? 'stdin' : file;
+}
+
+/** `FILE:LINE: cause.` */
+export function recordMessage(file: string, line: number, cause: string): string {
+  return `${displayName(file)}:${line}: ${cause.replace(/[^?]$/, '$&.')}`;
 }

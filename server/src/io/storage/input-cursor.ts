@@ -4,7 +4,7 @@ import { counted } from '../../model/prose.js';
 import { canonical } from '../../model/value-text.js';
 import type { Tuple } from '../../model/values.js';
 import type { RunRow, Segment } from '../../store/rows.js';
-import type { RecordSource } from '../input/source.js';
+import { Unreadable, type RecordBatch, type RecordSource } from '../input/source.js';
 
 /** Text is hashed in pieces of about this length, which is much faster than record by record. */
 const PIECE_LENGTH = 1 << 16;
@@ -36,7 +36,7 @@ class RecordHash {
 /** How far one input has been read, in a form that lets a resumed run check that it is the same input. */
 export class InputCursor {
   /** Records that were read while skipping, and are new. */
-  unread: readonly Tuple[] = [];
+  unread: RecordBatch | undefined;
 
   private constructor(
     private readonly earlier: readonly Segment[],
@@ -62,12 +62,13 @@ export class InputCursor {
       !batch.done && attempts.length > 0;
       batch = await source.batches.next()
     ) {
-      for (const [position, record] of batch.value.entries()) {
+      for (let position = 0; position < batch.value.records.length; position++) {
+        const record = hashedPart(batch.value, position);
         attempts = attempts.filter((attempt) => attempt.accepts(record));
         const whole = attempts.find(({ isComplete }) => isComplete);
         if (whole)
           return Object.assign(new InputCursor(segments.slice(0, -1), whole.hash), {
-            unread: batch.value.slice(position + 1),
+            unread: batchFrom(batch.value, position + 1),
           });
       }
     }
@@ -121,4 +122,20 @@ class Comparison {
 
 function recordsIn(segments: readonly Segment[]): number {
   return segments.reduce((sum, { records }) => sum + records, 0);
+}
+
+/** A record that cannot be read is known by its text. */
+export function hashedPart(batch: RecordBatch, position: number): Tuple {
+  const record = batch.records[position];
+  return record instanceof Unreadable ? [batch.textOf(position)] : (record as Tuple);
+}
+
+function batchFrom(batch: RecordBatch, first: number): RecordBatch | undefined {
+  if (first === batch.records.length) return undefined;
+  return {
+    file: batch.file,
+    records: batch.records.slice(first),
+    lineOf: (position) => batch.lineOf(first + position),
+    textOf: (position) => batch.textOf(first + position),
+  };
 }

@@ -77,7 +77,7 @@ export function resumeInput(
         ? InputCursor.after(segments)
         : await InputCursor.skipping(source, segments, name);
       // Showing the old result would pass over the new records in silence.
-      if (run?.phase === 'end' && (cursor.unread.length > 0 || !(await source.batches.next()).done)) {
+      if (run?.phase === 'end' && (cursor.unread || !(await source.batches.next()).done)) {
         throw new UsageError(
           `The run in ${name} has finished reading its input, but ${source.name} has records that it has not read. Choose another database.`,
         );

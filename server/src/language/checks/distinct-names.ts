@@ -19,7 +19,7 @@ export function* namesMustDiffer({ program, elements, accesses }: ResolvedProgra
   for (const element of elements) {
     if (!ast.isProc(element) && !ast.isInputTrigger(element)) continue;
     const names = element.parameters.map(({ name }) => name);
-    if (ast.isInputTrigger(element)) names.push(element.counter);
+    if (ast.isInputTrigger(element)) names.push(...element.clauses.map(({ name }) => name));
     for (const name of repeated(names)) {
       yield problemAt(
         name,

@@ -101,6 +101,7 @@ function newlocMistake(newloc: ast.Newloc): Problem | undefined {
   if (!kind) return undefined;
   if (kind.text === 'sql')
     return module && syntax(module, "Only a service has a module. Write 'service' instead of 'sql'.");
+  if (kind.text === 'output') return undefined;
   if (kind.text !== 'service') {
     return syntax(
       kind,
@@ -117,7 +118,7 @@ function parameterMistake({ field, type, $container }: ast.Parameter): Problem |
     return syntax(field, "Only 'on input' reads a column or key. A proc's arguments are plain names.");
   if (type && ast.isProc($container)) return syntax(type, "A proc's arguments take no type.");
   if (type && !canBeInput(type.text)) return syntax(type, `Input cannot hold a ${type.text}.`);
-  return typeMistake(type);
+  return type?.text === 'time' ? undefined : typeMistake(type);
 }
 
 export function canBeInput(type: string): boolean {

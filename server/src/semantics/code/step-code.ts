@@ -44,6 +44,7 @@ export class StepCode {
       case 'input':
       case 'tick':
       case 'end':
+      case 'error':
         return region.count(index) + onward();
       case 'nil':
         return `if (identity.id === ${MAIN_PROCESS_ID}) throw ${region.source.call(leftTest)}; ${region.count(index)} ${onward()}`;

@@ -1,11 +1,13 @@
 import { ProgramError } from '../../model/errors.js';
 import { isInRange, NUMBER_RANGE, spelledNumber } from '../../model/numbers.js';
-import { typeOf, type TypeName, type Value } from '../../model/values.js';
+import type { InputType } from '../../model/operations.js';
+import { typeOf, type Value } from '../../model/values.js';
 import { fromPlain, parseJson } from './plain-values.js';
 import { detached } from './texts.js';
+import { isoTime } from './times.js';
 
 /** Reads the text of a `--set` or of a table's cell as a type. Undefined if it is not one. */
-export function readAs(type: TypeName, text: string): Value | undefined {
+export function readAs(type: InputType, text: string): Value | undefined {
   switch (type) {
     case 'string':
       return detached(text);
@@ -14,6 +16,8 @@ export function readAs(type: TypeName, text: string): Value | undefined {
       const number = spelledNumber(text) ?? spelledNumber(text.replace('−', '-'));
       return number !== undefined && isInRange(number) ? number + 0 : undefined;
     }
+    case 'time':
+      return isoTime(text);
     case 'boolean': {
       const word = text.trim().toLowerCase();
       return word === 'true' || word === 'false' ? word === 'true' : undefined;
@@ -34,7 +38,7 @@ export function readAs(type: TypeName, text: string): Value | undefined {
 }
 
 /** Completes "… is not ". */
-export function spellingOf(type: TypeName, text: string): string {
+export function spellingOf(type: InputType, text: string): string {
   if (type === 'number')
     return spelledNumber(text) === undefined ? 'a number' : `a number within ${NUMBER_RANGE}`;
   if (type === 'boolean') return 'true or false';
