@@ -13,6 +13,11 @@ const shared = {
   target: 'node20.19',
   logLevel: 'warning',
   metafile: true,
+  // The builds that these packages offer first find their parts at run time, which fails in a bundle.
+  alias: {
+    'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+    tinyglobby: './node_modules/tinyglobby/dist/index.cjs',
+  },
   sourcemap: process.argv.includes('--sourcemap'),
 };
 

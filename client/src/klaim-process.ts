@@ -48,6 +48,6 @@ export function optionsFor({ set = {}, input = [], inputFormat }: LaunchFields):
   return [
     ...Object.entries(set).map(([name, value]) => `--set=${name}=${String(value)}`),
     ...[input].flat().map((file) => `--input=${file}`),
-    ...(inputFormat === undefined ? [] : [`--input-format=${inputFormat}`]),
+    ...[inputFormat ?? []].flat().map((format) => `--input-format=${format}`),
   ];
 }

@@ -1,7 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { protocolOutput, writeStdout } from '../host/link.js';
-import { INPUT_FORMATS } from '../io/input/open-sources.js';
 import { LIMITS } from '../model/limits.js';
 import { FAIRNESSES } from '../model/protocol.js';
 import { DELIVERIES } from '../semantics/stepper.js';
@@ -32,6 +31,7 @@ Examples:
   klaim run examples/service.klaim --set x=Storm
   klaim run examples/replay.klaim --fail 2 --fail 3 --trace
   klaim run examples/city-means.klaim --input big.csv --db run.db
+  klaim run count.klaim --input 'logs/*.gz' --input app.log --follow
   tail -f app.log | klaim run count.klaim --input -`;
 
 const VERIFY_EXAMPLES = `
@@ -213,14 +213,21 @@ function withProgramOptions(command: Command): Command {
     .option('--set <name=value>', "give a param or the spout's input a value; repeatable", collect)
     .option(
       '--input <[name=]file>',
-      "the file for an 'on input' trigger, or - for stdin; repeatable",
+      "a file or quoted glob for an 'on input' trigger, or - for stdin; repeatable",
       collect,
     )
-    .addOption(
-      new Option('--input-format <format>', "how to read the input, instead of by the file's ending").choices(
-        INPUT_FORMATS,
-      ),
+    .option(
+      '--input-format <[name=]format>',
+      "text, csv, tsv, jsonl or json, instead of by the file's ending",
+      collect,
     )
+    .option(
+      '--encoding <[name=]label>',
+      "the input's encoding, such as windows-1252 (default: utf-8)",
+      collect,
+    )
+    .option('--decimal <[name=]mark>', "point or comma: the decimal mark in the input's numbers", collect)
+    .option('--columns <[name=]a,b,c>', 'the columns of a table that has no header', collect)
     .option('--json', 'write the result as one JSON object');
 }
 
@@ -236,6 +243,12 @@ function withSearchOptions(command: Command): Command {
 
 function withLaunchOptions(command: Command): Command {
   return withProgramOptions(command)
+    .addOption(
+      new Option('--follow', "read on at the end of each input's last file, across rotation").conflicts([
+        'detach',
+        'schedule',
+      ]),
+    )
     .option(
       '--output <[name=]file>',
       "the .csv, .tsv or .jsonl file for an output's rows; repeatable",

@@ -1,15 +1,16 @@
 import { dirname } from 'node:path';
-import { parseInputs, type InputFormat } from '../io/input/open-sources.js';
+import { parseInputs } from '../io/input/options.js';
 import type { Launch } from '../io/set-up.js';
 import { UsageError } from '../model/errors.js';
-import type { Fairness } from '../model/protocol.js';
+import type { Fairness, ReadingFields } from '../model/protocol.js';
 import type { Delivery } from '../semantics/stepper.js';
 import { defaultName } from '../store/postgres/address.js';
+import { tell } from './terminal.js';
 
-export interface LaunchOptions {
+export interface LaunchOptions extends ReadingFields {
   readonly set?: string[];
   readonly input?: string[];
-  readonly inputFormat?: InputFormat;
+  readonly follow?: boolean;
   readonly output?: string[];
   readonly json?: boolean;
   readonly state?: boolean;
@@ -64,7 +65,20 @@ export interface KillOptions {
 
 export function launchOf(
   path: string,
-  { set, input = [], inputFormat, db, name, append, delivery, seed }: LaunchOptions,
+  {
+    set,
+    input = [],
+    inputFormat,
+    encoding,
+    decimal,
+    columns,
+    follow,
+    db,
+    name,
+    append,
+    delivery,
+    seed,
+  }: LaunchOptions,
 ): Launch {
   if (append && db === undefined)
     throw new UsageError('--append adds input to a stored run, so it needs --db.');
@@ -73,6 +87,11 @@ export function launchOf(
     settings: settingsOf(set),
     inputs: parseInputs(input),
     inputFormat,
+    encoding,
+    decimal,
+    columns,
+    follow,
+    onNotice: tell,
     storage: db === undefined ? undefined : { db, name: name ?? defaultName(path), append, delivery, seed },
   };
 }

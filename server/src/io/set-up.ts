@@ -1,7 +1,8 @@
 import type { Topology } from '../model/topology.js';
 import { resolveSettings } from '../semantics/params.js';
 import { Program } from '../semantics/program.js';
-import { openSources, type InputOptions } from './input/open-sources.js';
+import { openSources } from './input/open-sources.js';
+import type { InputOptions } from './input/options.js';
 import type { RecordSource } from './input/source.js';
 import { loadServices, type ServiceFunctions } from './services/modules.js';
 import { openStorage, type Storage, type StorageOptions } from './storage/open-storage.js';

@@ -14,7 +14,18 @@ export class UsageError extends Error {}
 export class OptionError extends UsageError {
   constructor(
     /** As a launch configuration spells it. */
-    readonly option: 'set' | 'input' | 'inputFormat' | 'output' | 'fail' | 'append' | 'delivery',
+    readonly option:
+      | 'set'
+      | 'input'
+      | 'inputFormat'
+      | 'encoding'
+      | 'decimal'
+      | 'columns'
+      | 'follow'
+      | 'output'
+      | 'fail'
+      | 'append'
+      | 'delivery',
     message: string,
   ) {
     super(message);

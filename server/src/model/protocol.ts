@@ -66,8 +66,17 @@ export const ANY_LOCATION = 'any location';
 /** A location's element gives the rows that it has room for in `data-rows`. */
 export const TUPLE_ROWS = { few: 3, most: 8, height: 16 } as const;
 
+/** How input files are read. Each is `VALUE` for all inputs or `NAME=VALUE` for one, or a list of these. */
+export interface ReadingFields {
+  readonly inputFormat?: string | readonly string[];
+  readonly encoding?: string | readonly string[];
+  readonly decimal?: string | readonly string[];
+  /** The names of the columns of a table without a header, with commas between. */
+  readonly columns?: string | readonly string[];
+}
+
 /** The fields of a launch configuration. They mirror the options of `klaim run`. */
-export interface LaunchFields {
+export interface LaunchFields extends ReadingFields {
   /** A path; or, together with `text`, any name or URI. */
   readonly program?: string;
   /** The program itself, for a buffer that has no file. */
@@ -79,9 +88,9 @@ export interface LaunchFields {
   /** What relative paths start from. By default the program's folder. */
   readonly cwd?: string;
   readonly set?: Readonly<Record<string, unknown>>;
-  /** `FILE` or `NAME=FILE`, or a list of these. */
+  /** `FILE` or `NAME=FILE`, or a list of these. A file may be a glob. */
   readonly input?: string | readonly string[];
-  readonly inputFormat?: string;
+  readonly follow?: boolean;
   /** `FILE` or `NAME=FILE`, or a list of these. The rows of an output without one go to the console. */
   readonly output?: string | readonly string[];
   readonly seed?: number;

@@ -2,7 +2,7 @@ import { dirname, isAbsolute, resolve } from 'node:path';
 import { compile } from '../../compiler/compile.js';
 import { parseFailure } from '../../embedded/faults.js';
 import type { RunOptions } from '../../embedded/run-options.js';
-import { INPUT_FORMATS, parseInputs } from '../../io/input/open-sources.js';
+import { parseInputs, READING_OPTIONS, type InputOptions } from '../../io/input/options.js';
 import { STDIN } from '../../io/input/source.js';
 import { checkedSchedule, readSchedule, scheduleHash } from '../../io/schedule-file.js';
 import { loadProgram } from '../../io/set-up.js';
@@ -25,7 +25,7 @@ import type { Launched } from '../execution/launched.js';
 import { fileName } from '../execution/source-file.js';
 
 /** Checks a launch configuration and loads its program. Whatever is wrong is thrown as a `UsageError`. */
-export async function load(fields: LaunchFields): Promise<Launched> {
+export async function load(fields: LaunchFields, onNotice?: InputOptions['onNotice']): Promise<Launched> {
   if (typeof fields.program !== 'string')
     throw new UsageError('The launch configuration needs "program", the path of a .klaim file.');
   const path = fields.text === undefined ? resolve(fields.cwd ?? '', fields.program) : fields.program;
@@ -58,7 +58,9 @@ export async function load(fields: LaunchFields): Promise<Launched> {
             typeof value === 'string' ? value : JSON.stringify(value),
           ]),
         ),
-        inputs: inputsOf(fields, fields.cwd ?? folder),
+        ...inputOptionsOf(fields),
+        cwd: fields.cwd ?? folder,
+        onNotice,
         storage:
           fields.db === undefined
             ? undefined
@@ -68,7 +70,6 @@ export async function load(fields: LaunchFields): Promise<Launched> {
                 name: fields.runName ?? defaultName(path),
                 append: fields.append,
               },
-        inputFormat: oneOf(fields, 'inputFormat', INPUT_FORMATS),
       },
     );
     const hasLostSchedule = isOfAnotherProgram(fields.schedule, program);
@@ -105,21 +106,27 @@ function isOfAnotherProgram(schedule: LaunchFields['schedule'], program: Program
 function scheduleOf(fields: LaunchFields, folder: string, program: Program): Schedule | undefined {
   const { schedule } = fields;
   if (schedule === undefined) return undefined;
-  const rival = (['seed', 'db', 'fail', 'chaos'] as const).find((name) => fields[name] !== undefined);
+  const rival =
+    (['seed', 'db', 'fail', 'chaos'] as const).find((name) => fields[name] !== undefined) ??
+    (fields.follow && 'follow');
   if (rival) throw new UsageError(`"schedule" cannot be used with "${rival}".`);
   return typeof schedule === 'string'
     ? readSchedule(resolve(folder, schedule), program)
     : checkedSchedule(schedule, '"schedule"', program);
 }
 
-function inputsOf({ input = [] }: LaunchFields, folder: string): Map<string, string> {
-  const texts: unknown[] = [input].flat();
-  if (!texts.every((text) => typeof text === 'string'))
-    throw new UsageError('"input" must be FILE or NAME=FILE, or a list of these.');
-  const inputs = [...parseInputs(texts)];
-  if (inputs.some(([, file]) => file === STDIN))
+function inputOptionsOf(fields: LaunchFields): InputOptions {
+  const { input = [], inputFormat, encoding, decimal, columns, follow } = fields;
+  const isTexts = (value: unknown = []): boolean => [value].flat().every((text) => typeof text === 'string');
+  if (!isTexts(input)) throw new UsageError('"input" must be FILE or NAME=FILE, or a list of these.');
+  const wrong = READING_OPTIONS.find((option) => !isTexts(fields[option]));
+  if (wrong) throw new UsageError(`"${wrong}" must be VALUE or NAME=VALUE, or a list of these.`);
+  if (follow !== undefined && typeof follow !== 'boolean')
+    throw new UsageError('"follow" must be true or false.');
+  const inputs = parseInputs([input].flat());
+  if ([...inputs.values()].flat().includes(STDIN))
     throw new UsageError('"input" must name a file, since the debugger has no stdin.');
-  return new Map(inputs.map(([name, file]) => [name, resolve(folder, file)]));
+  return { inputs, inputFormat, encoding, decimal, columns, follow };
 }
 
 function wholeNumber(

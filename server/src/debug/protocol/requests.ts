@@ -58,7 +58,8 @@ export class Requests {
   async launch(fields: LaunchFields): Promise<void> {
     if (this.#controller) throw new UsageError('An adapter runs one program. Start another for this one.');
     const { noDebug, stopOnEntry = false, stateEvents = false } = fields;
-    const launched = await load(fields);
+    const say = (line: string): void => this.#client.send(new OutputEvent(`${line}\n`, 'console'));
+    const launched = await load(fields, say);
     this.#stopsOnEntry = stopOnEntry && !noDebug && !launched.hasLostSchedule;
     try {
       this.#controller = new Controller(launched, noDebug ? undefined : this.#breakpoints, this.#client, {
@@ -71,7 +72,6 @@ export class Requests {
     }
     if (this.#isWatched) this.#controller.navigator.watch();
     this.#client.send(new CapabilitiesEvent({ supportsStepBack: !launched.resources.storage }));
-    const say = (line: string): void => this.#client.send(new OutputEvent(`${line}\n`, 'console'));
     if (launched.hasLostSchedule)
       say('The program has changed since it was verified, so it runs without the counterexample.');
     await this.#controller.showEarlierLines();

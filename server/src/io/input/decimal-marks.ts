@@ -1,25 +1,108 @@
-import { RecordError } from './record-error.js';
+import { readAs } from '../../semantics/values/typed-text.js';
+import type { DecimalMark } from './options.js';
+import { Unreadable } from './source.js';
 
-/** Spreadsheets separate by `;` where the decimal mark is a comma, and there a point may mark thousands. */
-export class DecimalMarks {
-  private hasCommas = false;
-  /** The first number like 1.500, which was read with a decimal point. */
-  private doubtful: { readonly cell: string; readonly line: number } | undefined;
+/** Sets of decimal marks, as bits. */
+const [NONE, POINT, COMMA, BOTH] = [0, 1, 2, 3];
 
-  withPoint(cell: string, line: number): string {
-    const mark = /^\s*[+-]?[1-9]\d{0,2}([.,])\d{3}\s*$/.exec(cell)?.[1];
-    if (mark === ',' && !this.hasCommas) throw ambiguous(cell, line);
-    if (mark === '.') this.doubtful ??= { cell, line };
-    this.hasCommas ||= /^\s*[+-]?\d+,\d+\s*$/.test(cell);
-    if (this.hasCommas && this.doubtful) throw ambiguous(this.doubtful.cell, this.doubtful.line);
-    return this.hasCommas ? cell.replace(/(?<=\d),(?=\d)/, '.') : cell;
-  }
+const WITH_POINT = /^\s*[+−-]?(\d*\.\d*(e[+-]?\d+)?|[1-9]\d{0,2}(,\d{3})+(\.\d+)?)\s*$/i;
+const WITH_COMMA = /^\s*[+−-]?(\d+,\d+(e[+-]?\d+)?|[1-9]\d{0,2}(\.\d{3})+(,\d+)?)\s*$/i;
+/** Spaces and apostrophes can only be for thousands. */
+const WITH_SPACES = /^\s*[+−-]?[1-9]\d{0,2}([ \u00A0\u202F'’]\d{3})+([.,]\d+)?\s*$/;
+
+/** The decimal marks with which a field would be a number. */
+function marksOf(field: string): number {
+  return (WITH_POINT.test(field) ? POINT : NONE) | (WITH_COMMA.test(field) ? COMMA : NONE);
 }
 
-function ambiguous(cell: string, line: number): RecordError {
-  const advice = 'Write it without a thousands mark, or with a fourth decimal';
-  return new RecordError(
-    line,
-    `in "${cell.trim()}" the mark could be for decimals or for thousands. ${advice}`,
-  );
+/**
+ * Reads the numbers of one file. `1,500` and `1.500` go by the mark that other numbers have shown: those of their
+ * column, or else of the other columns.
+ */
+export class DecimalMarks {
+  private readonly given: number;
+  /** By column: the marks, and the row that showed the first. */
+  private readonly shown: number[] = [];
+  private readonly shownBy: (readonly string[])[] = [];
+  /** Points are taken to be decimal until some number speaks against it. */
+  private assumesPoint: boolean;
+  /** By column, a field like `1.500` that was read as a fraction. A decimal comma after it must not pass in silence. */
+  private readonly fractions: (string | undefined)[] = [];
+
+  constructor(
+    private readonly columns: readonly number[],
+    given: DecimalMark | undefined,
+    /** Spreadsheets separate by `;` where the decimal mark is a comma. */
+    private readonly hasSemicolons: boolean,
+  ) {
+    this.given = given === undefined ? NONE : given === 'point' ? POINT : COMMA;
+    this.assumesPoint = !hasSemicolons;
+    for (const column of columns) this.shown[column] = this.given;
+  }
+
+  /** Undefined if the field is no number with either mark. */
+  read(field: string, column: number, row: readonly string[]): number | Unreadable | undefined {
+    const plain = readAs('number', field) as number | undefined;
+    if (plain !== undefined && (this.isPlainPoint(field, column) || !field.includes('.'))) return plain;
+    if (plain === undefined && WITH_SPACES.test(field))
+      return this.read(field.replace(/[\s'’]/g, ''), column, row);
+    const possible = marksOf(field);
+    if (possible === NONE) return undefined;
+    if (plain === undefined) this.assumesPoint = false;
+    const mark = this.given === NONE ? this.markFor(field, possible, column, row) : this.given;
+    if (typeof mark === 'string') return new Unreadable(mark);
+    if ((mark & possible) === NONE) {
+      return new Unreadable(
+        `"${field.trim()}" is not a number with --decimal ${mark === POINT ? 'point' : 'comma'}`,
+      );
+    }
+    if (mark === POINT && plain !== undefined) return plain;
+    const digits = mark === POINT ? field.replaceAll(',', '') : field.replaceAll('.', '').replace(',', '.');
+    return readAs('number', digits) as number | undefined;
+  }
+
+  /** A bad record may raise doubt about the mark, but never settles it. */
+  distrust(row: readonly string[]): void {
+    for (const column of this.columns) if (this.shownBy[column] === row) this.shown[column] = NONE;
+  }
+
+  /** The column has decimal points, and the field adds nothing to what is known. */
+  private isPlainPoint(field: string, column: number): boolean {
+    if (this.shown[column] !== POINT) return false;
+    return (
+      this.given === POINT ||
+      this.fractions[column] !== undefined ||
+      field.length < 5 ||
+      !WITH_COMMA.test(field)
+    );
+  }
+
+  /** Or why that cannot be told. */
+  private markFor(field: string, possible: number, column: number, row: readonly string[]): number | string {
+    if (possible === BOTH) {
+      const own = this.shown[column] as number;
+      const mark = own || (this.assumesPoint ? POINT : this.shownInFile(row));
+      if (mark === POINT && field.includes('.'))
+        for (const affected of own ? [column] : this.columns) this.fractions[affected] ??= field;
+      if (mark === POINT || mark === COMMA) return mark;
+      return `in "${field.trim()}" the mark could be for decimals or for thousands. Add --decimal point or --decimal comma`;
+    }
+    const isExpected = this.hasSemicolons || field.includes('.') || this.shown.includes(COMMA);
+    if (this.shown[column] === NONE) this.shownBy[column] = row;
+    this.shown[column] = (this.shown[column] as number) | possible;
+    if (possible === POINT) return POINT;
+    const fraction = this.fractions[column];
+    if (fraction !== undefined)
+      return `"${field.trim()}" does not fit the decimal point that "${fraction.trim()}" above it was read with. If commas are decimal, add --decimal comma`;
+    return isExpected
+      ? COMMA
+      : `"${field.trim()}" is a number only if commas are decimal. If so, add --decimal comma`;
+  }
+
+  private shownInFile(row: readonly string[]): number {
+    return this.columns.reduce((marks, column) => {
+      const here = marksOf(row[column] ?? '');
+      return marks | (this.shown[column] as number) | (here === BOTH ? NONE : here);
+    }, NONE);
+  }
 }

@@ -1,81 +1,103 @@
-import { messageOf, ProgramError } from '../../model/errors.js';
-import type { InputParameter } from '../../model/operations.js';
-import { listed } from '../../model/prose.js';
-import { describe } from '../../model/value-text.js';
-import { typeOf, type Value } from '../../model/values.js';
-import { fromPlain, parseJson } from '../../semantics/values/plain-values.js';
-import { RecordError } from './record-error.js';
-import { fieldLabel, fieldName, looseName, type RecordReader } from './record-reader.js';
+import { createScanner } from 'jsonc-parser';
+import type { Found, RecordReader } from './batches.js';
+import type { JsonRecords } from './json-records.js';
+import { checkSize, RecordError } from './record-error.js';
 
-/** Keys repeat from line to line, but an endless input may also bring new ones for ever. */
-const KEYS_REMEMBERED = 10_000;
+/** The scanner's `ScanError.UnexpectedEndOfString`. Its enums cannot be imported file by file. */
+const UNCLOSED_STRING: number = 2;
 
-export function jsonReader(parameters: readonly InputParameter[]): RecordReader {
-  const wanted = parameters.map((parameter) => {
-    const name = fieldName(parameter);
-    return { name, type: parameter.type, label: fieldLabel(parameter), loose: name && looseName(name) };
-  });
-  const looseKeys = new Map<string, string>();
-  const loosen = (key: string): string => {
-    if (looseKeys.size > KEYS_REMEMBERED) looseKeys.clear();
-    if (!looseKeys.has(key)) looseKeys.set(key, looseName(key));
-    return looseKeys.get(key) as string;
-  };
+/** A record that has begun. */
+interface Begun {
+  readonly line: number;
+  /** What earlier chunks held of it. */
+  text: string;
+  /** Where it begins or goes on in this chunk. */
+  start: number;
+  /** The brackets that are open. Text that begins with none runs to the next comma in an array, or else line end. */
+  depth: number;
+}
 
-  const keyFor = (
-    object: Record<string, unknown>,
-    { loose, label }: (typeof wanted)[number],
-    line: number,
-  ): string | undefined => {
-    const keys = Object.keys(object).filter((key) => loosen(key) === loose);
-    if (keys.length > 1)
-      throw new RecordError(line, `${listed(keys.map((key) => JSON.stringify(key)))} could each be ${label}`);
-    return keys[0];
-  };
-  const fieldsOf = (object: Record<string, unknown>, line: number): Value[] => {
-    const values = new Array<Value>(wanted.length);
-    for (let position = 0; position < values.length; position++) {
-      const field = wanted[position] as (typeof wanted)[number];
-      const { name, type, label } = field;
-      const key = name === undefined || Object.hasOwn(object, name) ? name : keyFor(object, field, line);
-      const value = (values[position] = key === undefined ? null : fieldValue(object[key], label, line));
-      if (type && value !== null && typeOf(value) !== type)
-        throw new RecordError(line, `${label} is ${describe(value)}, not a ${type}`);
+/** Finds the records in an array, or one after another, without holding more than one. */
+export class JsonReader implements RecordReader {
+  private line = 1;
+  /** The line of the `[` around the records. */
+  private arrayLine: number | undefined;
+  private record: Begun | undefined;
+  /** Puts the scanner back where the last chunk was cut: in a string, in an escape, or after a CR. */
+  private lead = '';
+
+  constructor(private readonly records: JsonRecords) {}
+
+  read(chunk: string, found: Found): void {
+    const text = this.lead + chunk;
+    const scanner = createScanner(text, false);
+    if (this.record) this.record.start = this.lead.length;
+    if (this.lead === '\r') scanner.scan();
+    this.lead = text.endsWith('\r') ? '\r' : '';
+    for (let offset; (offset = scanner.getPosition()) < text.length;) {
+      const first = text[offset] as string;
+      // JSON has no comments, and the scanner would skip brackets and line ends in one.
+      if (first === '/') scanner.setPosition(offset + 1);
+      else scanner.scan();
+      this.token(first, text, offset, found);
+      if (
+        first === '"' &&
+        scanner.getPosition() === text.length &&
+        scanner.getTokenError() === UNCLOSED_STRING
+      )
+        this.lead = endsInEscape(text) ? '"\\' : '"';
     }
-    return values;
-  };
+    const { record } = this;
+    if (record) checkSize((record.text += text.slice(record.start)), record.line, false);
+  }
 
-  return {
-    read: (text, line) => {
-      if (text.trim() === '') return undefined;
-      try {
-        return fieldsOf(parseObject(JSON.parse, text, line), line);
-      } catch {
-        // Perhaps for an integer beyond the range, which only the slower parser keeps.
-        return fieldsOf(parseObject(parseJson, text, line), line);
-      }
-    },
-  };
+  finish(found: Found): void {
+    const { record, arrayLine } = this;
+    if (record?.depth) {
+      const advice =
+        arrayLine === undefined ? '. If each line is meant to be a record, add --input-format jsonl' : '';
+      throw new RecordError(record.line, `a record begins here and is never closed${advice}`);
+    }
+    if (arrayLine !== undefined) throw new RecordError(arrayLine, 'an array opens here and is never closed');
+    if (record) this.end(record, '', found);
+  }
+
+  /** Takes the token at `offset`, which its first character tells enough about. */
+  private token(first: string, text: string, offset: number, found: Found): void {
+    const { record } = this;
+    const isLineEnd = first === '\n' || first === '\r';
+    if (isLineEnd) this.line++;
+    if (record?.depth) {
+      if (first === '{' || first === '[') record.depth++;
+      else if ((first === '}' || first === ']') && --record.depth === 0)
+        this.end(record, text.slice(record.start, offset + 1), found);
+      return;
+    }
+    const isInArray = this.arrayLine !== undefined;
+    if (isInArray ? first === ',' || first === ']' : isLineEnd) {
+      if (record) this.end(record, text.slice(record.start, offset), found);
+      if (first === ']') this.arrayLine = undefined;
+    } else if (record || isLineEnd || first === ' ' || first === '\t' || first === ',') return;
+    else if (first === '[' && !isInArray) this.arrayLine = this.line;
+    else
+      this.record = {
+        line: this.line,
+        text: '',
+        start: offset,
+        depth: Number(first === '{' || first === '['),
+      };
+  }
+
+  private end({ line, text: start }: Begun, rest: string, found: Found): void {
+    const text = (start + rest).trimEnd();
+    checkSize(text, line, true);
+    this.record = undefined;
+    found.add(this.records.of(text), line, text);
+  }
 }
 
-function parseObject(parse: (text: string) => unknown, text: string, line: number): Record<string, unknown> {
-  let parsed: unknown;
-  try {
-    parsed = parse(text);
-  } catch (error) {
-    throw new RecordError(line, `this line is not a whole JSON object (${messageOf(error)})`);
-  }
-  if (typeof parsed === 'object' && parsed !== null && !Array.isArray(parsed))
-    return parsed as Record<string, unknown>;
-  throw new RecordError(line, 'this line is not a JSON object. JSON Lines holds one {…} on each line');
-}
-
-function fieldValue(plain: unknown, label: string, line: number): Value {
-  try {
-    return fromPlain(plain);
-  } catch (error) {
-    throw error instanceof ProgramError
-      ? new RecordError(line, `${label}: ${error.message.slice(0, -1)}`)
-      : error;
-  }
+function endsInEscape(text: string): boolean {
+  let backslashes = 0;
+  while (text[text.length - 1 - backslashes] === '\\') backslashes++;
+  return backslashes % 2 === 1;
 }

@@ -1,61 +1,64 @@
-import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
-import { inMegabytes, LIMITS } from '../../model/limits.js';
-import { RecordError } from './record-error.js';
+import type { Found, RecordReader } from './batches.js';
+import { checkSize } from './record-error.js';
 
-/** Whole lines as they arrive. */
-export interface LineBatch {
-  /** The number of the first line, from 1. */
-  readonly first: number;
-  /** Without their line endings. */
-  readonly lines: string[];
+export interface LineEnds {
+  /** How the line above this one ended. */
+  endBefore(line: number): string;
 }
 
-export function tooLong(line: number): RecordError {
-  return new RecordError(line, `this record is longer than the limit of ${inMegabytes(LIMITS.recordBytes)}`);
+/** Reads a format whose records are made of whole lines. */
+export interface LineReader {
+  /** The text is without its line end, and lines count from 1. */
+  read(text: string, line: number, found: Found, ends: LineEnds): void;
+  finish?(found: Found): void;
 }
 
-export function isTooLong(text: string): boolean {
-  return text.length * 3 > LIMITS.recordBytes && Buffer.byteLength(text) > LIMITS.recordBytes;
-}
+const LINE_END = /\r\n?|\n/g;
 
-/** Splits bytes into lines that end in LF, CRLF or CR. */
-export async function* readLines(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<LineBatch, void> {
-  let [next, unfinished, endedInReturn] = [1, '', false];
-  for await (const { text, isBroken } of decode(chunks)) {
-    const lines = (endedInReturn ? text.replace(/^\n/, '') : text).split(
-      text.includes('\r') ? /\r\n?|\n/ : '\n',
-    );
-    if (text !== '') endedInReturn = text.endsWith('\r');
-    lines[0] = unfinished + (lines[0] ?? '');
-    if (lines[0].length > LIMITS.recordBytes || (lines.length > 1 && isTooLong(lines[0])))
-      throw tooLong(next);
-    unfinished = lines.pop() ?? '';
-    if (lines.length > 0) yield { first: next, lines };
-    next += lines.length;
-    if (isBroken) throw new RecordError(next, 'this line is not valid UTF-8. Save the file as UTF-8');
-  }
-  if (isTooLong(unfinished)) throw tooLong(next);
-  if (unfinished !== '') yield { first: next, lines: [unfinished] };
-}
+/** Cuts text into lines that end in LF, CRLF or CR, and hands on each as soon as it has ended. */
+export class Lines implements RecordReader, LineEnds {
+  private next = 1;
+  private unfinished = '';
+  private lastEnd = '';
+  /** The text that is being read. Its line ends are listed only if a record spans lines. */
+  private piece: { text: string; first: number; endBefore: string; ends?: string[] } = {
+    text: '',
+    first: 1,
+    endBefore: '',
+  };
 
-/** A broken piece is the last, and holds the text up to the first byte that is not valid. */
-async function* decode(
-  chunks: AsyncIterable<Uint8Array>,
-): AsyncGenerator<{ text: string; isBroken?: boolean }, void> {
-  let strict: InstanceType<typeof TextDecoder> | undefined;
-  let current: Uint8Array | undefined;
-  try {
-    for await (current of chunks) {
-      strict ??= new TextDecoder(getBOMEncoding(current) ?? 'utf-8', { fatal: true });
-      yield { text: strict.decode(current, { stream: true }) };
+  constructor(private readonly reader: LineReader) {}
+
+  read(chunk: string, found: Found): void {
+    const endsReturn = this.lastEnd === '\r' && this.unfinished === '' && chunk.startsWith('\n');
+    if (endsReturn) this.lastEnd = '\r\n';
+    const text = endsReturn ? chunk.slice(1) : chunk;
+    const lines = text.split(text.includes('\r') ? LINE_END : '\n');
+    const rest = lines.pop() as string;
+    if (lines.length > 0) {
+      const first = this.next;
+      const end = text.length - rest.length;
+      this.piece = { text, first, endBefore: this.lastEnd };
+      this.lastEnd = text.endsWith('\r\n', end) ? '\r\n' : text.charAt(end - 1);
+      lines[0] = this.unfinished + (lines[0] as string);
+      this.unfinished = '';
+      this.next += lines.length;
+      checkSize(lines[0], first, true);
+      for (let offset = 0; offset < lines.length; offset++)
+        this.reader.read(lines[offset] as string, first + offset, found, this);
     }
-    current = undefined;
-    strict?.decode();
-  } catch (error) {
-    if (!(error instanceof TypeError)) throw error;
-    yield {
-      text: /^.?[^\uFFFD]*/su.exec(new TextDecoder(strict?.encoding).decode(current))?.[0] ?? '',
-      isBroken: true,
-    };
+    checkSize((this.unfinished += rest), this.next, false);
+  }
+
+  finish(found: Found): void {
+    if (this.unfinished !== '') this.read('\n', found);
+    this.reader.finish?.(found);
+  }
+
+  endBefore(line: number): string {
+    const { piece } = this;
+    if (line === piece.first) return piece.endBefore;
+    piece.ends ??= piece.text.match(LINE_END) ?? [];
+    return piece.ends[line - piece.first - 1] as string;
   }
 }

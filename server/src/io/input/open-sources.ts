@@ -1,72 +1,78 @@
-import { createReadStream, fstatSync, statSync, type Stats } from 'node:fs';
-import { extname } from 'node:path';
-import { PassThrough, type Readable } from 'node:stream';
-import { setTimeout } from 'node:timers/promises';
-import { fileProblem, InputError, OptionError, UsageError } from '../../model/errors.js';
+import { OptionError, UsageError } from '../../model/errors.js';
 import { didYouMean, nearName } from '../../model/near-name.js';
-import type { InputParameter } from '../../model/operations.js';
 import type { Program, Trigger } from '../../semantics/program.js';
-import { jsonReader } from './json-reader.js';
-import { readLines } from './lines.js';
-import { RecordError } from './record-error.js';
-import { textReader, type RecordReader } from './record-reader.js';
+import { FileSource, type Input } from './file-source.js';
+import { inputFile, isTable, pathsOf } from './files.js';
+import { FieldName } from './names.js';
 import {
-  displayName,
-  recordMessage,
-  STDIN,
-  Unreadable,
-  type RecordBatch,
-  type RecordSource,
-  type SourceRecord,
-} from './source.js';
-import { TableReader } from './table-reader.js';
+  READING_FLAGS,
+  READING_OPTIONS,
+  readingOf,
+  UNNAMED,
+  valuesOf,
+  type InputOptions,
+} from './options.js';
+import { SharedPipe } from './shared-pipe.js';
+import { displayName, STDIN, type RecordSource } from './source.js';
+import { labelsOf, missingFrom } from './table-header.js';
 
-export const INPUT_FORMATS = ['text', 'csv', 'tsv', 'jsonl'] as const;
-export type InputFormat = (typeof INPUT_FORMATS)[number];
+type Triggers = readonly Trigger<'input'>[];
 
-/** The key of the input that has no name. */
-export const UNNAMED = '';
+const inputName = ({ operation }: Trigger<'input'>): string => operation.source ?? UNNAMED;
 
-export interface InputOptions {
-  /** Files by the name of the input. */
-  readonly inputs: ReadonlyMap<string, string>;
-  /** Overrides what the files' endings say. */
-  readonly inputFormat?: InputFormat;
-}
-
-const SIGNAL_GRACE_MS = 200;
-
-const FORMAT_BY_ENDING = new Map<string, InputFormat>([
-  ['.csv', 'csv'],
-  ['.tsv', 'tsv'],
-  ['.jsonl', 'jsonl'],
-  ['.ndjson', 'jsonl'],
-]);
-
-/** Reads each `[NAME=]FILE`. */
-export function parseInputs(texts: readonly string[]): Map<string, string> {
-  const inputs = new Map<string, string>();
-  for (const text of texts) {
-    const [, name = UNNAMED, file = text] = /^([\p{L}_][\p{L}\p{M}\p{Nd}_]*)=(.+)$/su.exec(text) ?? [];
-    if (inputs.has(name))
-      throw new OptionError('input', `--input is given twice for ${name || 'the input without a name'}.`);
-    inputs.set(name, file);
-  }
-  return inputs;
-}
-
-export function openSources(program: Program, { inputs, inputFormat }: InputOptions): RecordSource[] {
+/** One source for each input trigger. Nothing is read yet. Wrong options are thrown as a `UsageError`. */
+export function openSources(program: Program, options: InputOptions): RecordSource[] {
   const triggers = program.triggers('input');
-  checkNames(triggers, inputs);
+  checkNames(triggers, options);
+  const inputs = new Map(
+    [...options.inputs.keys()].map((name) => [name, openInput(name, triggers, options)]),
+  );
+  checkColumns(inputs, options);
   return triggers.map((trigger) => {
-    const file = inputs.get(trigger.operation.source ?? UNNAMED) as string;
-    const format = inputFormat ?? FORMAT_BY_ENDING.get(extname(file).toLowerCase()) ?? 'text';
-    return new StreamSource(trigger, file, readerFor(format, trigger, file));
+    const input = inputs.get(inputName(trigger)) as Input;
+    checkLines(trigger, input);
+    return new FileSource(trigger, input);
   });
 }
 
-function checkNames(triggers: readonly Trigger<'input'>[], inputs: ReadonlyMap<string, string>): void {
-  const names = triggers.map(({ operation }) => operation.source ?? UNNAMED);
+function openInput(name: string, triggers: Triggers, options: InputOptions): Input {
+  const given = [options.inputs.get(name) ?? []].flat();
+  const reading = readingOf(options, name);
+  const files = given.flatMap((text) => pathsOf(text, options.cwd)).map((path) => inputFile(path, reading));
+  const pipes = files.filter(({ path, size }) => path === STDIN || size === undefined);
+  const last = files.at(-1);
+  const names = triggers
+    .filter((trigger) => inputName(trigger) === name)
+    .flatMap(({ operation }) => operation.parameters.flatMap((parameter) => FieldName.of(parameter) ?? []));
+  const said = new Set<string>();
+  return {
+    name: given.map(displayName).join(', '),
+    files,
+    pipes: new Map(pipes.map((file) => [file, new SharedPipe(file.path)])),
+    followed:
+      options.follow && last && !pipes.includes(last) && !isAwaited(name, triggers) ? last : undefined,
+    names: [...new Map(names.map((field) => [field.text, field])).values()],
+    reading,
+    // Several triggers may have the same to say.
+    notify: (message) => {
+      if (!said.has(message)) options.onNotice?.(message);
+      said.add(message);
+    },
+  };
+}
+
+/** Other records wait for the end of such an input, so it must have one. */
+function isAwaited(name: string, triggers: Triggers): boolean {
+  const isTimed = triggers.some(({ operation }) => operation.by);
+  return triggers.some((trigger) => {
+    const { by, after } = trigger.operation;
+    return after === name || (isTimed && inputName(trigger) === name && !by && after === undefined);
+  });
+}
+
+function checkNames(triggers: Triggers, options: InputOptions): void {
+  const { inputs, follow } = options;
+  const names = triggers.map(inputName);
   const optionFor = (name: string): string => `--input ${name && `${name}=`}FILE`;
   for (const name of inputs.keys()) {
     if (names.includes(name)) continue;
@@ -78,124 +84,56 @@ function checkNames(triggers: readonly Trigger<'input'>[], inputs: ReadonlyMap<s
       `The program has no input ${name ? `named '${name}'` : 'without a name'}.${advice}`,
     );
   }
-  for (const { operation, span } of triggers) {
-    const name = operation.source ?? UNNAMED;
-    if (!inputs.has(name))
-      throw new OptionError(
-        'input',
-        `The trigger on line ${span.line} needs input. Give it with ${optionFor(name)}, where - is stdin.`,
-      );
+  for (const trigger of triggers) {
+    if (inputs.has(inputName(trigger))) continue;
+    throw new OptionError(
+      'input',
+      `The trigger on line ${trigger.span.line} needs input. Give it with ${optionFor(inputName(trigger))}, where - is stdin.`,
+    );
   }
-  if ([...inputs.values()].filter((file) => file === STDIN).length > 1)
+  for (const option of READING_OPTIONS) {
+    const unknown = [...valuesOf(options, option).keys()].find(
+      (name) => name !== UNNAMED && !names.includes(name),
+    );
+    if (unknown === undefined) continue;
+    throw new OptionError(
+      option,
+      `${READING_FLAGS[option]}: the program has no input named '${unknown}'.${didYouMean(nearName(unknown, names))}`,
+    );
+  }
+  if (follow && triggers.length === 0)
+    throw new OptionError('follow', "--follow is given, but the program has no 'on input'.");
+  if ([...inputs.values()].flat().filter((file) => file === STDIN).length > 1)
     throw new UsageError('Only one input can be stdin.');
 }
 
-function readerFor(
-  format: InputFormat,
-  { operation: { parameters }, span }: Trigger<'input'>,
-  file: string,
-): RecordReader {
-  if (format === 'jsonl') return jsonReader(parameters);
-  if (format !== 'text') return new TableReader(parameters, format === 'csv' ? ',' : '\t');
-  if (parameters.length === 1) return textReader(parameters[0] as InputParameter);
+function checkLines({ operation, span }: Trigger<'input'>, { files }: Input): void {
+  const text = files.find(({ format }) => format === 'text');
+  if (!text || operation.parameters.length <= 1) return;
   throw new OptionError(
     'inputFormat',
-    `${displayName(file)} is read as lines of text, but the trigger on line ${span.line} does not have exactly one parameter. If it has columns or fields, add --input-format csv, tsv or jsonl.`,
+    `${displayName(text.path)} is read as lines of text, but the trigger on line ${span.line} has more than one parameter. If it has columns or fields, add --input-format csv, tsv, jsonl or json.`,
   );
 }
 
-class StreamSource implements RecordSource {
-  readonly trigger: number;
-  readonly name: string;
-  readonly files: readonly string[];
-  readonly size: number | undefined;
-  readonly batches: AsyncGenerator<RecordBatch, void>;
-  bytesRead = 0;
-  private stream: Readable | undefined;
-
-  constructor(
-    { index, span }: Trigger<'input'>,
-    private readonly file: string,
-    reader: RecordReader,
-  ) {
-    const stats = statsOf(file);
-    this.trigger = index;
-    this.name = displayName(file);
-    this.files = [file];
-    this.size = stats.isFile() ? stats.size : undefined;
-    this.batches = this.records(reader, span.line);
+function checkColumns(inputs: ReadonlyMap<string, Input>, options: InputOptions): void {
+  const hasTable = ({ files }: Input): boolean => files.some(isTable);
+  for (const name of valuesOf(options, 'columns').keys()) {
+    const meant = name === UNNAMED ? [...inputs.values()] : [inputs.get(name) as Input];
+    if (!meant.some(hasTable))
+      throw new OptionError(
+        'columns',
+        '--columns is for an input that is read as a table. Add --input-format csv or tsv.',
+      );
   }
-
-  close(): void {
-    this.stream?.destroy();
-    if (this.file === STDIN) process.stdin.destroy();
+  for (const input of inputs.values()) {
+    const { columns } = input.reading;
+    const missing = columns && hasTable(input) ? missingFrom(columns, input.names) : [];
+    if (!columns || !missing[0]) continue;
+    const advice = didYouMean(nearName(missing[0].text, columns));
+    throw new OptionError(
+      'columns',
+      `--columns has no column for ${labelsOf(missing)} in ${input.name}.${advice}`,
+    );
   }
-
-  private async *chunks(): AsyncGenerator<Uint8Array, void> {
-    // Piping lets several triggers read the one stdin.
-    this.stream = this.file === STDIN ? process.stdin.pipe(new PassThrough()) : createReadStream(this.file);
-    for await (const chunk of this.stream as AsyncIterable<Buffer>) {
-      this.bytesRead += chunk.length;
-      yield chunk;
-    }
-    // Ctrl-C also ends whatever feeds a named pipe. The signal has to come first, or that would pass for the input's end.
-    if (this.size === undefined && this.file !== STDIN) await setTimeout(SIGNAL_GRACE_MS);
-  }
-
-  private async *records(reader: RecordReader, triggerLine: number): AsyncGenerator<RecordBatch, void> {
-    try {
-      for await (const { first, lines } of readLines(this.chunks())) {
-        const offsets: number[] = [];
-        const records = readAll(offsets, reader, lines, first);
-        if (records.length > 0)
-          yield {
-            file: this.file,
-            records,
-            lineOf: (position) => first + (offsets[position] as number),
-            textOf: (position) => lines[offsets[position] as number] as string,
-          };
-      }
-      reader.finish?.();
-    } catch (error) {
-      const message =
-        error instanceof RecordError
-          ? recordMessage(this.file, error.line, error.message)
-          : fileProblem(this.name, error);
-      throw new InputError(message, triggerLine);
-    }
-  }
-}
-
-/** Outside the generator, where V8 optimises it. */
-function readAll(
-  offsets: number[],
-  reader: RecordReader,
-  lines: readonly string[],
-  firstLine: number,
-): SourceRecord[] {
-  const records: SourceRecord[] = [];
-  for (let offset = 0; offset < lines.length; offset++) {
-    let record: SourceRecord | undefined;
-    try {
-      record = reader.read(lines[offset] as string, firstLine + offset);
-    } catch (error) {
-      if (!(error instanceof RecordError) || error.line !== firstLine + offset) throw error;
-      record = new Unreadable(error.message);
-    }
-    if (!record) continue;
-    records.push(record);
-    offsets.push(offset);
-  }
-  return records;
-}
-
-function statsOf(file: string): Stats {
-  let stats: Stats;
-  try {
-    stats = file === STDIN ? fstatSync(0) : statSync(file);
-  } catch (error) {
-    throw new UsageError(fileProblem(displayName(file), error));
-  }
-  if (stats.isDirectory()) throw new UsageError(`Cannot read ${displayName(file)}: it is a folder.`);
-  return stats;
 }

@@ -1,17 +1,31 @@
-import type { Dialect } from './table-header.js';
+export interface Dialect {
+  readonly delimiter: string;
+  /** The header has a space after each delimiter, so such spaces are layout and not data. */
+  readonly isPadded: boolean;
+}
 
+const DELIMITERS = [',', ';', '\t', '|'];
 const QUOTE = 0x22;
 
-/** The cells of one record by RFC 4180. It is `open` if a quoted field goes on in the next line. */
+/** The ways in which a first row might be split, the likeliest first. */
+export function dialectsOf(text: string, likeliest: string): Dialect[] {
+  return [...new Set([likeliest, ...DELIMITERS])].map((delimiter) => {
+    const [, ...later] = text.split(delimiter);
+    return { delimiter, isPadded: later.length > 0 && later.every((cell) => cell.startsWith(' ')) };
+  });
+}
+
+/**
+ * The cells of one record by RFC 4180, where only a quote at the start of a field opens one. It is `open` if a quoted
+ * field goes on in the next line, and `malformed` if text follows a closing quote.
+ */
 export function splitRow(text: string, { delimiter, isPadded }: Dialect): string[] | 'open' | 'malformed' {
   const cells: string[] = [];
-  let quote = text.indexOf('"');
   for (let start = 0, end; start <= text.length; start = end + 1) {
     while (isPadded && text[start] !== delimiter && text[start]?.trim() === '') start++;
-    if (start !== quote) {
+    if (start === text.length || text.charCodeAt(start) !== QUOTE) {
       end = text.indexOf(delimiter, start);
       if (end < 0) end = text.length;
-      if (quote >= 0 && quote < end) return 'malformed';
       cells.push(text.slice(start, end));
       continue;
     }
@@ -20,9 +34,12 @@ export function splitRow(text: string, { delimiter, isPadded }: Dialect): string
       end = text.indexOf('"', end + 2);
     if (end < 0) return 'open';
     const content = text.slice(start + 1, end++);
-    if (end < text.length && text[end] !== delimiter) return 'malformed';
+    for (; end < text.length && text[end] !== delimiter; end++) if (text[end] !== ' ') return 'malformed';
     cells.push(hasQuotes ? content.replaceAll('""', '"') : content);
-    quote = text.indexOf('"', end);
   }
   return cells;
+}
+
+export function isBlank(cell: string): boolean {
+  return cell.trim() === '';
 }

@@ -1,103 +1,146 @@
-import { LIMITS } from '../../model/limits.js';
-import type { InputParameter } from '../../model/operations.js';
 import { counted } from '../../model/prose.js';
-import type { Tuple, Value } from '../../model/values.js';
-import { DecimalMarks } from './decimal-marks.js';
-import { isTooLong, tooLong } from './lines.js';
+import { RecordValue } from '../../model/values.js';
+import { detached } from '../../semantics/values/texts.js';
+import type { Found, Wanted } from './batches.js';
+import type { LineEnds, LineReader } from './lines.js';
+import { FieldName } from './names.js';
+import type { Reading } from './options.js';
 import { RecordError } from './record-error.js';
-import { typedField, type RecordReader } from './record-reader.js';
-import { splitRow } from './split-row.js';
-import { HeaderSearch, type Dialect, type Header } from './table-header.js';
+import { RowValues } from './row-values.js';
+import { fits, readingsOf, Rows, type Row, type RowHandler } from './rows.js';
+import { Unreadable, type SourceRecord } from './source.js';
+import { dialectsOf, isBlank, splitRow } from './split-row.js';
+import { columnOf, HeaderSearch, keysOf, missingFrom } from './table-header.js';
 
-const DELIMITERS = [',', ';', '\t', '|'];
+export interface TableSetUp extends Wanted {
+  /** Those of all triggers of the input, so that they agree on the header, and so on the records. */
+  readonly names: readonly FieldName[];
+  readonly reading: Reading;
+}
 
-/** Reads CSV and TSV. Each record is handed on as soon as its last line arrives, as a pipe needs. */
-export class TableReader implements RecordReader {
+/** Reads CSV and TSV. */
+export class TableReader implements LineReader, RowHandler {
+  header: Row | undefined;
+  private readonly rows: Rows;
   private readonly search: HeaderSearch;
-  private header: Header | undefined;
-  /** A record whose quoted field goes on in the next line. */
-  private unfinished: { line: number; text: string } | undefined;
-  private readonly decimals = new DecimalMarks();
+  private values: RowValues | undefined;
+  private keys: readonly string[] = [];
+  /** The names come from elsewhere, and no row of this file has fitted them yet. */
+  private isOnTrial: boolean;
 
   constructor(
-    private readonly parameters: readonly InputParameter[],
+    private readonly setUp: TableSetUp,
     private readonly likeliestDelimiter: string,
+    /** The header from before a rotation, which a writer need not repeat. */
+    private readonly inherited?: Row,
   ) {
-    this.search = new HeaderSearch(parameters);
+    this.rows = new Rows(this, likeliestDelimiter);
+    this.search = new HeaderSearch(setUp.names);
+    this.isOnTrial = inherited !== undefined || setUp.reading.columns !== undefined;
+    if (inherited) this.adopt(inherited);
   }
 
-  read(lineText: string, lineNumber: number): Tuple | undefined {
-    const { unfinished, header } = this;
-    const line = unfinished ? unfinished.line : lineNumber;
-    const text = unfinished ? `${unfinished.text}\n${lineText}` : lineText;
-    if (unfinished) {
-      if (text.length > LIMITS.recordBytes) throw tooLong(line);
-      this.unfinished = { line, text };
-      // Only an odd number of quotes can close an open field, so a long one is not parsed again and again.
-      if (lineText.split('"').length % 2 === 1) return undefined;
-      if (isTooLong(text)) throw tooLong(line);
+  read(text: string, line: number, found: Found, ends: LineEnds): void {
+    if (this.isOnTrial && !this.rows.isOpen) {
+      const { columns } = this.setUp.reading;
+      if (columns) this.adopt(this.headerFor(columns, text, line));
+      else if (this.adoptIfHeader(text, line)) return;
     }
-
-    if (!header) return this.seekHeader(text, line);
-    const cells = splitRow(text, header);
-    this.unfinished = cells === 'open' ? { line, text } : undefined;
-    if (cells === 'open') return undefined;
-    if (cells === 'malformed')
-      throw new RecordError(
-        line,
-        'a quote is out of place. Put the whole field in quotes, and write each quote inside it as ""',
-      );
-    // `""` alone is how a writer tells an empty field from an empty row.
-    const isEmptyField = header.cells.length === 1 && text === '""';
-    return !isEmptyField && cells.every((cell) => cell.trim() === '')
-      ? undefined
-      : this.record(cells, header, line);
+    this.rows.read(text, line, found, ends);
   }
 
-  finish(): void {
-    if (this.unfinished)
-      throw new RecordError(this.unfinished.line, 'a quote opens here and is never closed');
+  finish(found: Found): void {
+    this.rows.finish(found);
     if (!this.header) this.search.giveUp();
   }
 
-  private seekHeader(text: string, line: number): undefined {
-    const readings = [...new Set([this.likeliestDelimiter, ...DELIMITERS])].map((delimiter) => {
-      const dialect = dialectOf(text, delimiter);
-      return { line, ...dialect, cells: splitRow(text, dialect) };
-    });
-    this.unfinished = readings.some(({ cells }) => cells === 'open') ? { line, text } : undefined;
-    if (this.unfinished) return;
-    this.header = this.search.consider(
-      readings.flatMap(({ cells, ...row }) => (Array.isArray(cells) ? [{ ...row, cells }] : [])),
-    );
+  heading(readings: readonly Row[], line: number, text: string, found: Found): void {
+    checkEncoding(text, line, found);
+    const header = this.search.consider(readings);
+    if (header) this.adopt(header);
   }
 
-  private record(cells: readonly string[], header: Header, line: number): Tuple {
-    const width = header.cells.length;
-    // A delimiter at the end of a line adds an empty cell, which says nothing.
-    if (
-      cells.length !== width &&
-      (cells.length > width ? cells.slice(width) : header.cells.slice(cells.length)).join('').trim() !== ''
-    ) {
-      throw new RecordError(
-        line,
-        `this record has ${counted(cells.length, 'field')}, but the header on line ${header.line} has ${width}`,
+  row(cells: readonly string[] | undefined, line: number, text: string, found: Found): void {
+    const header = this.header as Row;
+    // `""` alone is how a writer tells an empty field from an empty row.
+    if (cells?.every(isBlank) && !(header.cells.length === 1 && text === '""')) return;
+    found.add(cells ? this.record(cells, header) : misplacedQuote(text), line, text);
+  }
+
+  private record(cells: readonly string[], header: Row): SourceRecord {
+    if (!fits(cells, header)) {
+      const { columns } = this.setUp.reading;
+      const source = columns
+        ? '--columns'
+        : header === this.inherited
+          ? 'the header'
+          : `the header on line ${header.line}`;
+      return new Unreadable(
+        `this record has ${counted(cells.length, 'field')}, but ${source} has ${header.cells.length}`,
       );
     }
-    const { parameters } = this;
-    const values = new Array<Value>(parameters.length);
-    for (let position = 0; position < parameters.length; position++) {
-      const parameter = parameters[position] as InputParameter;
-      const column = header.columns[position] as number;
-      const cell = column < 0 ? '' : (cells[column] ?? '');
-      const isDecimal = header.delimiter === ';' && parameter.type === 'number';
-      values[position] = typedField(parameter, isDecimal ? this.decimals.withPoint(cell, line) : cell, line);
+    const values = (this.values as RowValues).of(cells);
+    if (values instanceof Unreadable) return values;
+    this.isOnTrial = false;
+    if (this.setUp.isWhole) {
+      const entries = new Map<string, string>();
+      this.keys.forEach((key, column) => entries.set(key, detached(cells[column] as string)));
+      values.push(new RecordValue(entries, []));
     }
     return values;
   }
+
+  private adopt(header: Row): void {
+    const { parameters, reading, isWhole } = this.setUp;
+    const columns = parameters.map((parameter) => {
+      const name = FieldName.of(parameter);
+      return name ? columnOf(name, header) : -1;
+    });
+    // What a bad record has shown of the decimal mark must outlast it.
+    if (!reading.columns || header.delimiter !== this.header?.delimiter)
+      this.values = new RowValues(parameters, columns, reading.decimal, header.delimiter);
+    this.header = header;
+    if (isWhole) this.keys = keysOf(header).map(detached);
+  }
+
+  /** With the delimiter that gives this line as many fields as there are names, or else the most. */
+  private headerFor(names: readonly string[], text: string, line: number): Row {
+    const candidates = dialectsOf(text, this.likeliestDelimiter).map((dialect) => {
+      const split = splitRow(text, dialect);
+      const header = { ...dialect, line, cells: names };
+      const cells = Array.isArray(split) ? split : text.split(dialect.delimiter);
+      return { header, score: fits(cells, header) ? Number.MAX_VALUE : cells.length };
+    });
+    return candidates.reduce((best, next) => (next.score > best.score ? next : best)).header;
+  }
+
+  private adoptIfHeader(text: string, line: number): boolean {
+    const { names } = this.setUp;
+    const row = this.search.best(readingsOf(text, line, this.likeliestDelimiter));
+    if (!row) return false;
+    const isHeader =
+      names.length > 0
+        ? missingFrom(row.cells, names).length === 0
+        : row.cells.join() === this.header?.cells.join();
+    if (!isHeader) return false;
+    this.adopt(row);
+    this.isOnTrial = false;
+    return true;
+  }
 }
 
-function dialectOf(header: string, delimiter: string): Dialect {
-  const [, ...later] = header.split(delimiter);
-  return { delimiter, isPadded: later.length > 0 && later.every((cell) => cell.startsWith(' ')) };
+/** Names are compared loosely, so a header in the wrong encoding might pass. */
+function checkEncoding(text: string, line: number, found: Found): void {
+  const flaw = text.includes('\0')
+    ? 'this line has NUL characters. If the file is UTF-16 text, add --encoding utf-16le or utf-16be'
+    : found.decoder.flawIn(text);
+  if (flaw !== undefined) throw new RecordError(line, flaw);
+}
+
+function misplacedQuote(text: string): Unreadable {
+  const lines = text.split(/\r\n?|\n/).length;
+  const extent = lines > 1 ? ` in the ${lines} lines that a quote joins here` : '';
+  return new Unreadable(
+    `a quote is out of place${extent}. Put the whole field in quotes, and write each quote inside it as ""`,
+  );
 }

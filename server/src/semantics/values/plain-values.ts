@@ -1,4 +1,4 @@
-import { isInteger, parse } from 'lossless-json';
+import { parse } from 'lossless-json';
 import { ProgramError } from '../../model/errors.js';
 import { checkNumber, isInRange } from '../../model/numbers.js';
 import {
@@ -9,6 +9,7 @@ import {
   type ProcValue,
   type Value,
 } from '../../model/values.js';
+import { detached } from './texts.js';
 
 /** The objects that stand for locations and procs in JavaScript. Only these come back as such, never a look-alike. */
 const standIns = new WeakMap<object, Location | ProcValue>();
@@ -45,12 +46,12 @@ export function fromPlain(plain: unknown, depth = 1): Value {
   );
 }
 
-/** An integer too large for a number arrives as its digits. Throws a SyntaxError. */
+/** A number beyond the range arrives as a string of its text. Throws a SyntaxError. */
 export function parseJson(text: string): unknown {
-  // The built-in parser is several times faster, and exact up to 15 digits.
-  if (!/\d{16}/.test(text)) return JSON.parse(text);
+  // The built-in parser is several times faster, and in range up to 15 digits without an exponent.
+  if (!/\d{16}|\d[eE]\+?\d+\s*([,\]}]|$)/.test(text)) return JSON.parse(text);
   return parse(text, undefined, {
-    parseNumber: (digits) => (isInteger(digits) && !isInRange(Number(digits)) ? digits : Number(digits)),
+    parseNumber: (digits) => (isInRange(Number(digits)) ? Number(digits) : detached(digits)),
     onDuplicateKey: ({ newValue }) => newValue,
   });
 }

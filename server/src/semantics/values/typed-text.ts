@@ -17,7 +17,8 @@ export function readAs(type: InputType, text: string): Value | undefined {
       return number !== undefined && isInRange(number) ? number + 0 : undefined;
     }
     case 'time':
-      return isoTime(text);
+      // A bare number could be a year or a date, but as well seconds or milliseconds.
+      return spelledNumber(text) === undefined ? isoTime(text.trim()) : undefined;
     case 'boolean': {
       const word = text.trim().toLowerCase();
       return word === 'true' || word === 'false' ? word === 'true' : undefined;
@@ -42,5 +43,7 @@ export function spellingOf(type: InputType, text: string): string {
   if (type === 'number')
     return spelledNumber(text) === undefined ? 'a number' : `a number within ${NUMBER_RANGE}`;
   if (type === 'boolean') return 'true or false';
+  if (type === 'time')
+    return 'a time in ISO 8601, such as 2027-01-31T09:30:00Z. For another form, read a string and use time(text, format)';
   return type === 'location' || type === 'proc' ? `a ${type} (no text is)` : `a ${type} in JSON`;
 }
