@@ -67,7 +67,7 @@ describe('each mistake gets one plain sentence at the narrowest place', () => {
     ],
     [
       'x = «5sec»',
-      "'5sec' is not a number. A duration ends in ms, s, m or h, and a name cannot start with a digit.",
+      "'5sec' is not a number. A duration ends in ms, s, m, h or d, and a name cannot start with a digit.",
     ],
     ['on input(«"Unit Price"») { }', `A quoted name needs 'as' and a variable: "Unit Price" as x.`],
     ['on input(«"a"»:number as b) { }', `A quoted name needs 'as' and a variable: "a" as x.`],

@@ -34,6 +34,22 @@ test.for([
   ['[num(" 1e3 "), num(".5"), min("b", "a")]', '[1000,0.5,"a"]'],
   ['[self]', '[{"$location":"self"}]'],
   ['words("नमस्ते x²")', '["नमस्ते","x"]'],
+  [
+    '[null ?? null ?? 3, false ?? 1 / 0, 1 ?? 2 + 3, 1 ?? 2 == 2, not null ?? true]',
+    '[3,false,1,false,false]',
+  ],
+  ['[{}["a"]["b"], 1.5d == 36h, len({a: 1}), keys({b: 1, "1": 2})]', '[null,true,1,["b","1"]]'],
+  ['{a: 1, b: 2} + {c: 3, a: null}', '{"a":null,"b":2,"c":3}'],
+  ['record([["b", 1], ["2", 2], ["b", 3]])', '{"b":3,"2":2}'],
+  [
+    'json("[{\\"b\\": \\"1\\\\\\":\\", \\"1\\": 12345678901234567890, \\"__proto__\\": {\\"\\": -0}}]")',
+    '[{"b":"1\\":","1":"12345678901234567890","__proto__":{"":0}}]',
+  ],
+  ['[replace("a1b22", "(\\\\d+)", "<$1>"), replace("a😀", "", "-")]', '["a<1>b<22>","-a-😀-"]'],
+  ['[try(null, 1 / 0), try(num("x"), try([][0], 2)), 1 + try(2 + try(1 / 0, 3), 0) + 4]', '[null,2,10]'],
+  ['[reverse([1, [2]]), ceil(-0.5), sqrt(6.25), pow(4, -0.5), log(1)]', '[[[2],1],0,2.5,0.5,0]'],
+  ['[date(-1), date(0.9, null, "Asia/Kolkata")]', '["1969-12-31T23:59:59.999Z","1970-01-01T05:30:00+05:30"]'],
+  ['date(time("1.7.27 12:00", "d.M.yy HH:mm", "Europe/Copenhagen"), "EEE ha")', 'Thu 10AM'],
 ])('%s is %s', async ([expression, text]) => {
   expect((await run(`print(${expression})`)).printed).toEqual([text]);
 });
@@ -44,7 +60,7 @@ test.for([
   ['9007199254740991 + 1', 'The number 9007199254740992 is beyond ±9,007,199,254,740,991.'],
   [
     '"a" + 1',
-    `'+' needs two numbers, two strings or two lists, not the string "a" and the number 1. Convert one with str() or num().`,
+    `'+' needs two numbers, two strings, two lists or two records, not the string "a" and the number 1. Convert one with str() or num().`,
   ],
   ['1 != "1"', `'!=' cannot compare the number 1 with the string "1". Convert one with str() or num().`],
   ['[1] < [2]', "'<' needs two numbers or two strings, not the list [1] and the list [2]."],
@@ -60,6 +76,24 @@ test.for([
   ['slice("abc", -1, 3)', 'slice needs a number that is not negative, not the number -1.'],
   ['sort([1, "a"])', 'There is no order between the string "a" and the number 1.'],
   ['match("a", "(")', 'Invalid regular expression: /(/u: Unterminated group.'],
+  ['replace("a", "(", "")', 'Invalid regular expression: /(/u: Unterminated group.'],
+  ['null[0]', 'Indexing with [ ] needs a list or a record, not null.'],
+  ['len(1)', 'len needs a list, a record or a string, not the number 1.'],
+  ['record([["a"]])', 'record needs each pair to be [key, value], not the list ["a"].'],
+  ['json("{")', 'json cannot read "{" as JSON.'],
+  ['try(1 / 0, sqrt(-1))', 'sqrt(-1) is not a real number.'],
+  ['log(0)', 'log(0) is beyond ±9,007,199,254,740,991.'],
+  [
+    'time("1798761600")',
+    'time cannot read "1798761600". For seconds since 1970 write num(text) * 1s, and for milliseconds num(text).',
+  ],
+  ['time("30/02", "dd/MM")', 'time cannot read "30/02" as "dd/MM". There is no such date or time.'],
+  ['time("1", "dd")', 'time cannot read "1" as "dd". The whole text has to fit the format.'],
+  [
+    'date(0, null, "local")',
+    'There is no time zone "local". Give an IANA name, such as "Europe/Copenhagen" or "UTC".',
+  ],
+  ['date(9e15)', 'date needs a time within 273,000 years of 1970, not the number 9000000000000000.'],
 ])('%s is an error', async ([expression, message]) => {
   expect(await run(`\nprint(${expression})`)).toMatchObject({
     status: 'failed',
@@ -75,6 +109,9 @@ test('a number param can be set to a duration', async () => {
 describe('limits', () => {
   test.for([
     ['x = range(0, 10000001)', 'the limit is 10,000,000'],
+    ['x = try(range(0, 10000001), 0)', 'the limit is 10,000,000'],
+    ['s = "" for i in range(0, 1001) { s = "[" + s + "]" } x = try(json(s), 0)', 'at most 1,000 deep'],
+    ['x = {} while true { x = {} + record([["a", x]]) }', 'at most 1,000 deep'],
     ['x = [1] while true { x = x + x }', 'the limit is 10,000,000'],
     ['x = [] while true { x = [x] }', 'at most 1,000 deep'],
     ['proc P() { x = P() } P()', 'the limit of 10,000'],

@@ -23,6 +23,7 @@ const LEVELS: readonly ReadonlySet<string>[] = [
   new Set(['or']),
   new Set(['and']),
   COMPARISONS,
+  new Set(['??']),
   new Set(['+', '-']),
   new Set(['*', '/', '%']),
 ];
@@ -130,7 +131,7 @@ function join(operands: Expression[], operators: string[]): Expression {
   const [first, ...others] = operands;
   const [operator] = operators;
   if (operator === undefined) return present(first);
-  if (operator === 'and' || operator === 'or') return { kind: operator, operands };
+  if (operator === 'and' || operator === 'or' || operator === '??') return { kind: operator, operands };
   return {
     kind: 'binary',
     first: present(first),

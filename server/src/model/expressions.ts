@@ -18,7 +18,7 @@ export type Expression =
   | { readonly kind: 'proc'; readonly name: string; readonly args: readonly Expression[] }
   | { readonly kind: 'index'; readonly target: Expression; readonly indexes: readonly Expression[] }
   | { readonly kind: 'not' | 'negate'; readonly operand: Expression }
-  | { readonly kind: 'and' | 'or'; readonly operands: readonly Expression[] }
+  | { readonly kind: 'and' | 'or' | '??'; readonly operands: readonly Expression[] }
   | {
       readonly kind: 'binary';
       readonly first: Expression;
@@ -65,6 +65,7 @@ export function operandsOf(expression: Expression): readonly Expression[] {
       return [expression.operand];
     case 'and':
     case 'or':
+    case '??':
       return expression.operands;
     case 'binary':
       return [expression.first, ...expression.rest.map(([, operand]) => operand)];

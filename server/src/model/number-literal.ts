@@ -3,6 +3,7 @@ const SECONDS_PER_UNIT = new Map([
   ['s', 1],
   ['m', 60],
   ['h', 3600],
+  ['d', 86_400],
 ]);
 
 /** A number as a program writes it, perhaps with a unit of time. NaN if the text is not one. */

@@ -1,4 +1,4 @@
-import { FUNCTIONS } from '../../model/functions.js';
+import { FUNCTIONS, parameterLabels } from '../../model/functions.js';
 import { didYouMean, nearName } from '../../model/near-name.js';
 import { counted } from '../../model/prose.js';
 import * as ast from '../generated/ast.js';
@@ -32,9 +32,19 @@ function callableAt(call: ast.Call): { procs: boolean; functions: boolean; state
   return { procs: ast.isAssignment(holder) || ast.isReturn(holder), functions: true, statements: false };
 }
 
+/** Those that a call may leave out end in `?`. */
 export function parameterNames(name: string, proc: ProcSymbol | undefined): readonly string[] | undefined {
   if (proc) return proc.node.parameters.map((parameter) => parameter.name?.text ?? '_');
-  return name === SLEEP ? ['time'] : FUNCTIONS.get(name)?.parameters;
+  const signature = FUNCTIONS.get(name);
+  return name === SLEEP ? ['time'] : signature && parameterLabels(signature);
+}
+
+function requiredOf(parameters: readonly string[]): number {
+  return parameters.filter((name) => !name.endsWith('?')).length;
+}
+
+function takes(parameters: readonly string[] | undefined, count: number): boolean {
+  return parameters !== undefined && count >= requiredOf(parameters) && count <= parameters.length;
 }
 
 function callMistake(
@@ -55,7 +65,7 @@ function callMistake(
     const unseen = outOfSight(symbols.procs.get(name));
     if (unseen) return mistake(`There is no proc '${name}'.${unseen}`);
     const fits = (candidate: string): boolean =>
-      parameterNames(candidate, symbols.procAt(call, candidate))?.length === call.args.length;
+      takes(parameterNames(candidate, symbols.procAt(call, candidate)), call.args.length);
     const candidates = suggests
       ? [
           ...(allowed.procs ? symbols.procs.keys() : []),
@@ -86,8 +96,9 @@ export function argumentCountMistake(
   parameters: readonly string[],
   { args }: ast.Call,
 ): string | undefined {
-  if (parameters.length === args.length) return undefined;
-  return `${name}(${parameters.join(', ')}) takes ${counted(parameters.length, 'argument')}, not ${args.length}.`;
+  if (takes(parameters, args.length)) return undefined;
+  const from = requiredOf(parameters) < parameters.length ? `${requiredOf(parameters)} to ` : '';
+  return `${name}(${parameters.join(', ')}) takes ${from}${counted(parameters.length, 'argument')}, not ${args.length}.`;
 }
 
 function procInExpression(name: string): string {

@@ -5,7 +5,7 @@ import { shortened } from '../../model/prose.js';
 export function numberMistake(text: string): string | undefined {
   const value = numberValue(text);
   if (Number.isNaN(value)) {
-    return `'${shortened(text, 30)}' is not a number. A duration ends in ms, s, m or h, and a name cannot start with a digit.`;
+    return `'${shortened(text, 30)}' is not a number. A duration ends in ms, s, m, h or d, and a name cannot start with a digit.`;
   }
   return isInRange(value)
     ? undefined

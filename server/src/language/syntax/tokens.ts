@@ -30,7 +30,7 @@ export function isClosing(token: IToken | undefined): boolean {
   return token?.image === ')' || token?.image === ']' || token?.image === '}';
 }
 
-const BEFORE_A_VALUE = new Set('( [ , ? : + - * / % == != < <= > >= and or not within'.split(' '));
+const BEFORE_A_VALUE = new Set('( [ , ? ?? : + - * / % == != < <= > >= and or not within'.split(' '));
 
 /** Whether a value has to follow the word, in the middle of an expression. */
 export function continuesExpression(word: string): boolean {

@@ -1,4 +1,5 @@
-import type { Expression, TemplateField } from '../../model/expressions.js';
+import { LimitError, ProgramError } from '../../model/errors.js';
+import { variablesIn, type Expression, type TemplateField } from '../../model/expressions.js';
 import type { FunctionName } from '../../model/functions.js';
 import { List, Location, ProcValue, RecordValue, type Value } from '../../model/values.js';
 import { shapeOf } from '../../store/pattern.js';
@@ -8,7 +9,18 @@ import { elementOf, negate, OPERATORS } from '../values/operators.js';
 import { interned, type Code, type Source } from './source.js';
 
 /** Their time does not grow with their argument. */
-const QUICK_FUNCTIONS: ReadonlySet<FunctionName> = new Set(['len', 'slice', 'abs', 'floor', 'round', 'type']);
+const QUICK_FUNCTIONS: ReadonlySet<FunctionName> = new Set([
+  'len',
+  'slice',
+  'abs',
+  'floor',
+  'ceil',
+  'round',
+  'sqrt',
+  'pow',
+  'log',
+  'type',
+]);
 
 /** Their time grows with the smaller operand. */
 const COMPARISONS: ReadonlySet<unknown> = new Set(
@@ -47,6 +59,7 @@ export class ExpressionCode {
         return source.call(recordOf, keys, this.values(expression.entries.map(([, value]) => value)));
       }
       case 'function': {
+        if (expression.name === 'try') return this.attempt(...(expression.args as [Expression, Expression]));
         const weigh = (code: Code): Code =>
           QUICK_FUNCTIONS.has(expression.name) ? code : this.weighed(code);
         const args = expression.args.map((arg, position) =>
@@ -77,6 +90,8 @@ export class ExpressionCode {
         );
         return `(${operands.join(expression.kind === 'and' ? '&&' : '||')})`;
       }
+      case '??':
+        return `(${expression.operands.map((operand) => `(${this.value(operand)})`).join('??')})`;
       case 'choice':
         return `(${this.condition("'?'", expression.condition)} ? ${this.value(expression.whenTrue)} : ${this.value(expression.whenFalse)})`;
     }
@@ -133,6 +148,16 @@ export class ExpressionCode {
     return `context.weigh(${code})`;
   }
 
+  /** The variables go in as arguments, since a closure over them would take them out of V8's registers. */
+  private attempt(value: Expression, fallback: Expression): Code {
+    const names = [...new Set(variablesIn(value))];
+    const parameterOf = (name: string): Code => `a${names.indexOf(name)}`;
+    const body = `let t; try { return ${this.with(parameterOf, value)}; } catch (error) { ${this.source.call(spareMistake, 'error')}; }`;
+    const parameters = ['self', 'context', ...names.map(parameterOf)];
+    const args = ['self', 'context', ...names.map((name) => this.variable(name))];
+    return `((t = ((${parameters.join()}) => { ${body} })(${args.join()})) !== undefined ? t : ${this.value(fallback)})`;
+  }
+
   private whole(expression: Expression): Code {
     const code = this.value(expression);
     return expression.kind === 'constant' ? code : this.weighed(code);
@@ -147,6 +172,11 @@ export class ExpressionCode {
     );
     return `(t = ${this.value(first)}, ${operations.join()})`;
   }
+}
+
+/** A limit, a full heap or an interruption is no fault of the value, and goes on up. */
+function spareMistake(error: unknown): void {
+  if (!(error instanceof ProgramError) || error instanceof LimitError) throw error;
 }
 
 function listOf(items: Value[]): List {

@@ -1,6 +1,6 @@
 import { ProgramError } from '../../model/errors.js';
 import { describe } from '../../model/value-text.js';
-import { List, Location, ProcValue, type Value } from '../../model/values.js';
+import { List, Location, ProcValue, RecordValue, type Value } from '../../model/values.js';
 
 /** `user` names what wanted the value, such as `'if'` or `len`. */
 export function wrongType(user: string, wanted: string, value: Value): ProgramError {
@@ -34,6 +34,11 @@ export function expectBoolean(user: string, value: Value): boolean {
 
 export function expectList(user: string, value: Value): List {
   if (!(value instanceof List)) throw wrongType(user, 'a list', value);
+  return value;
+}
+
+export function expectRecord(user: string, value: Value): RecordValue {
+  if (!(value instanceof RecordValue)) throw wrongType(user, 'a record', value);
   return value;
 }
 

@@ -1,50 +1,98 @@
 import { messageOf, ProgramError } from '../../model/errors.js';
 import type { FunctionName } from '../../model/functions.js';
-import { checkNumber, spelledNumber } from '../../model/numbers.js';
+import { checkNumber, isInRange, NUMBER_RANGE, spelledNumber } from '../../model/numbers.js';
 import { preview, toText } from '../../model/value-text.js';
-import { checkListLength, equal, List, typeOf, type Value } from '../../model/values.js';
+import { checkListLength, equal, List, RecordValue, typeOf, type Value } from '../../model/values.js';
 import { made } from '../../system/memory.js';
-import { expectCount, expectInteger, expectList, expectNumber, expectString, wrongType } from './expect.js';
+import { cached } from './cached.js';
+import {
+  expectCount,
+  expectInteger,
+  expectList,
+  expectNumber,
+  expectRecord,
+  expectString,
+  wrongType,
+} from './expect.js';
+import { jsonValue } from './json-text.js';
 import { elementOf } from './operators.js';
 import { compareForSorting, compareScalars } from './ordering.js';
 import { lengthOf, partOf, sliceText } from './texts.js';
+import { dateOf, timeOf } from './times.js';
 import { wordsOf } from './words.js';
 
-export const BUILT_INS: Readonly<Record<FunctionName, (first: Value, second: Value, third: Value) => Value>> =
-  {
-    str: toText,
-    type: typeOf,
-    num,
-    len: (value) => (value instanceof List ? value.length : lengthOf(textOrList('len', value))),
-    slice,
-    contains,
-    lower: (text) => expectString('lower', text).toLowerCase(),
-    upper: (text) => expectString('upper', text).toUpperCase(),
-    trim: (text) => partOf(text as string, expectString('trim', text).trim()),
-    split,
-    join: (list, separator) =>
-      expectList('join', list).toArray().map(toText).join(expectString('join', separator)),
-    words: (text) => List.ofScalars(wordsOf(expectString('words', text))),
-    match,
-    range,
-    sort: (list) => List.of(expectList('sort', list).toArray().sort(compareForSorting)),
-    top,
-    sum: (list) =>
-      expectList('sum', list)
-        .toArray()
-        .reduce((sum: number, item) => checkNumber(sum + expectNumber('sum', item)), 0),
-    min: (a, b) => (compareScalars('min', a, b) <= 0 ? a : b),
-    max: (a, b) => (compareScalars('max', a, b) >= 0 ? a : b),
-    abs: (number) => Math.abs(expectNumber('abs', number)),
-    floor: (number) => Math.floor(expectNumber('floor', number)),
-    round: (number, digits) => round(expectNumber('round', number), expectInteger('round', digits)),
-  };
+type BuiltIn = (first: Value, second: Value, third: Value) => Value;
+
+/** `try` is not here, since it decides which of its arguments to evaluate. */
+export const BUILT_INS: Readonly<Record<Exclude<FunctionName, 'try'>, BuiltIn>> = {
+  str: toText,
+  type: typeOf,
+  num,
+  len,
+  slice,
+  contains,
+  lower: (text) => expectString('lower', text).toLowerCase(),
+  upper: (text) => expectString('upper', text).toUpperCase(),
+  trim: (text) => partOf(text as string, expectString('trim', text).trim()),
+  split,
+  join: (list, separator) =>
+    expectList('join', list).toArray().map(toText).join(expectString('join', separator)),
+  words: (text) => List.ofScalars(wordsOf(expectString('words', text))),
+  match,
+  replace: (text, regex, replacement) =>
+    expectString('replace', text).replace(
+      everyMatchOf(expectString('replace', regex)),
+      expectString('replace', replacement),
+    ),
+  json: (text) => jsonValue(expectString('json', text)),
+  keys: (record) => List.ofScalars([...expectRecord('keys', record).entries.keys()]),
+  record: (pairs) => new RecordValue(new Map(expectList('record', pairs).toArray().map(entryOf))),
+  time: timeOf,
+  date: dateOf,
+  reverse: (list) => List.of(expectList('reverse', list).toArray().reverse()),
+  range,
+  sort: (list) => List.of(expectList('sort', list).toArray().sort(compareForSorting)),
+  top,
+  sum: (list) =>
+    expectList('sum', list)
+      .toArray()
+      .reduce((sum: number, item) => checkNumber(sum + expectNumber('sum', item)), 0),
+  min: (a, b) => (compareScalars('min', a, b) <= 0 ? a : b),
+  max: (a, b) => (compareScalars('max', a, b) >= 0 ? a : b),
+  abs: (number) => Math.abs(expectNumber('abs', number)),
+  floor: (number) => Math.floor(expectNumber('floor', number)),
+  ceil: (number) => checkNumber(Math.ceil(expectNumber('ceil', number))),
+  sqrt: (number) => real(Math.sqrt(expectNumber('sqrt', number)), 'sqrt', number),
+  pow: (base, exponent) =>
+    real(expectNumber('pow', base) ** expectNumber('pow', exponent), 'pow', base, exponent),
+  log: (number) => real(Math.log(expectNumber('log', number)), 'log', number),
+  round: (number, digits) => round(expectNumber('round', number), expectInteger('round', digits)),
+};
 
 function num(value: Value): number {
   if (typeof value === 'number') return value;
   const number = spelledNumber(expectString('num', value));
   if (number === undefined) throw new ProgramError(`num cannot read ${preview(value, 60)} as a number.`);
   return checkNumber(number);
+}
+
+function real(result: number, name: string, ...args: Value[]): number {
+  if (isInRange(result)) return result + 0;
+  const fault = Number.isNaN(result) ? 'not a real number' : `beyond ${NUMBER_RANGE}`;
+  throw new ProgramError(`${name}(${args.map(toText).join(', ')}) is ${fault}.`);
+}
+
+function len(value: Value): number {
+  if (typeof value === 'string') return lengthOf(value);
+  if (value instanceof List) return value.length;
+  if (value instanceof RecordValue) return value.entries.size;
+  throw wrongType('len', 'a list, a record or a string', value);
+}
+
+function entryOf(pair: Value): [string, Value] {
+  if (!(pair instanceof List) || pair.length !== 2)
+    throw wrongType('record', 'each pair to be [key, value]', pair);
+  return [expectString("A record's key", pair.at(0)), pair.at(1)];
 }
 
 function textOrList(user: string, value: Value): string {
@@ -72,7 +120,7 @@ function split(value: Value, separator: Value): List {
 }
 
 function match(text: Value, source: Value): List {
-  const found = regexFrom(expectString('match', source)).exec(expectString('match', text)) ?? [];
+  const found = firstMatchOf(expectString('match', source)).exec(expectString('match', text)) ?? [];
   return List.of(
     Array.from(found, (group: string | undefined) =>
       group === undefined ? null : partOf(text as string, group),
@@ -85,6 +133,9 @@ function listOfParts(whole: string, parts: string[]): List {
   for (let index = 0; index < parts.length; index++) parts[index] = partOf(whole, parts[index] as string);
   return List.ofScalars(parts);
 }
+
+const firstMatchOf = cached(1024, regexFrom);
+const everyMatchOf = cached(1024, (source: string) => new RegExp(regexFrom(source), 'gu'));
 
 function regexFrom(source: string): RegExp {
   try {

@@ -27,11 +27,18 @@ function add(left: Value, right: Value): Value {
   if (typeof left === 'number' && typeof right === 'number') return checkNumber(left + right);
   if (typeof left === 'string' && typeof right === 'string') return made(joinTexts(left, right));
   if (left instanceof List && right instanceof List) return left.concat(right);
+  if (left instanceof RecordValue && right instanceof RecordValue) return made(merged(left, right));
   const advice =
     typeof left === 'string' || typeof right === 'string' ? ' Convert one with str() or num().' : '';
   throw new ProgramError(
-    `'+' needs two numbers, two strings or two lists, not ${describe(left)} and ${describe(right)}.${advice}`,
+    `'+' needs two numbers, two strings, two lists or two records, not ${describe(left)} and ${describe(right)}.${advice}`,
   );
+}
+
+function merged(left: RecordValue, right: RecordValue): RecordValue {
+  const entries = new Map<string, Value>();
+  for (const record of [left, right]) record.entries.forEach((value, key) => entries.set(key, value));
+  return new RecordValue(entries);
 }
 
 function divisor(user: string, value: Value): number {
@@ -61,6 +68,7 @@ function strictlyEqual(user: string, left: Value, right: Value): boolean {
 
 export function elementOf(target: Value, index: Value): Value {
   if (target instanceof RecordValue) return target.entries.get(expectString("A record's key", index)) ?? null;
+  if (target === null && typeof index === 'string') return null;
   if (!(target instanceof List)) throw wrongType('Indexing with [ ]', 'a list or a record', target);
   const position = expectInteger("A list's index", index);
   if (position < 0 || position >= target.length) {
