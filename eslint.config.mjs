@@ -38,7 +38,7 @@ const MAY_IMPORT = {
   'store/memory': STORE_BASE,
   'store/codec': STORE_BASE,
   'store/durable': [...STORE_BASE, 'store/memory', 'store/codec'],
-  'store/sqlite': [...STORE_BASE, 'store/durable'],
+  'store/sqlite': [...STORE_BASE, 'store/codec', 'store/durable'],
   'store/postgres': [...STORE_BASE, 'store/codec', 'store/durable'],
   semantics: [...BASE, 'system/memory.js', ...STORE_CONTRACT],
   io: [...BASE, 'store', 'semantics'],

@@ -2,10 +2,12 @@ import { Client, type Ending } from '../cluster/client/client.js';
 import { finalState } from '../cluster/client/final-state.js';
 import { killRun } from '../cluster/client/kill.js';
 import { patiently } from '../cluster/client/patience.js';
+import { OutputFiles } from '../io/output/output-files.js';
 import { loadProgram } from '../io/set-up.js';
 import { UsageError } from '../model/errors.js';
 import { EXIT } from '../model/exit-status.js';
 import { addressOf, checkedName, defaultName } from '../store/postgres/address.js';
+import type { Line } from '../store/store.js';
 import { Nimbus } from '../storm/nimbus.js';
 import { Presentation } from './presentation.js';
 import { Printer } from './printer.js';
@@ -23,13 +25,17 @@ export function submitCommand(path: string, options: SubmitOptions, results: Res
     detach = false,
     json = false,
   } = options;
+  if (detach && options.output)
+    throw new UsageError(
+      '--output needs a client that stays to write the file. Leave out --detach, or give --output when you attach again.',
+    );
   const address = addressOf(options.db, options.name ?? defaultName(path));
   const nimbus = new Nimbus(options.nimbus);
   const presentation = new Presentation({ ...options, parallelism }, results);
   return presentation.withProgram(path, async (topology, file) => {
     const launch = { ...launchOf(path, options), storage: undefined };
     // The modules are loaded here too, so that one that is broken never reaches the cluster.
-    const [program, { sources, services }] = await loadProgram(topology, launch);
+    const [program, { sources, services, destinations = [] }] = await loadProgram(topology, launch);
     const client = await Client.connect({
       ...launch,
       program,
@@ -48,9 +54,11 @@ export function submitCommand(path: string, options: SubmitOptions, results: Res
     const say = process.stderr.isTTY ? tell : (): void => undefined;
     if (!client.isOver)
       say(`${client.isAttaching ? 'Attaching to' : 'Submitting'} ${address.name} on ${nimbus.address}…`);
-    const printer = new Printer(results, json, new InputProgress(client.feeder.input));
-    const print = async (lines: string[]): Promise<boolean> => {
-      await printer.print(lines);
+    const files = await OutputFiles.open(program, destinations, client.storedLines);
+    const printer = new Printer(program, files, results, json, new InputProgress(client.feeder.input));
+    const print = async (lines: Line[], before: number): Promise<boolean> => {
+      const stored = Math.max(0, files.storedCount - before);
+      await printer.print([...files.without(lines.slice(0, stored)), ...lines.slice(stored)]);
       if (results.failure) client.interrupt();
       return !results.failure && !json;
     };

@@ -18,7 +18,7 @@ export class Presentation {
     private readonly options: LaunchOptions,
     private readonly results: Results,
     private readonly refusalJson = (error: LineMessage, path: string): Iterable<string> =>
-      resultJson(refusedReport(error), [], path),
+      resultJson(refusedReport(error), { printed: [], rows: new Map() }, path),
   ) {}
 
   /** Runs `execute` on the translated program. An error before any process runs is shown as the result. */
@@ -42,8 +42,8 @@ export class Presentation {
     const { options, results } = this;
     if (results.failure) return EXIT.done;
     if (options.json) {
-      await results.write(resultJson(reportOf(run, outcome), printer.kept, file.path));
-    } else if (options.state || (!run.program.prints && outcome.status === 'done')) {
+      await results.write(resultJson(reportOf(run, outcome), printer, file.path));
+    } else if (options.state || (run.program.isSilent && outcome.status === 'done')) {
       const { variables, spaces } = reportOf(run, outcome);
       await results.writeLines(stateLines(variables, spaces));
     }

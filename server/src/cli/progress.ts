@@ -19,9 +19,9 @@ export class InputProgress {
   }
 
   update(): void {
-    const { sources, recordsTaken, isUsedUp } = this.input;
+    const { sources, recordsTaken, hasEnded } = this.input;
     if (!process.stderr.isTTY || performance.now() < this.shownFrom) return;
-    if (isUsedUp || recordsTaken === 0) return this.hide();
+    if (hasEnded || recordsTaken === 0) return this.hide();
     const total = sources.reduce((sum, { size }) => sum + (size ?? NaN), 0);
     const read = sources.reduce((sum, { bytesRead }) => sum + bytesRead, 0);
     // Someone who types the input needs no count of it.

@@ -1,5 +1,6 @@
 import { parseFailure } from '../embedded/faults.js';
 import { Run } from '../embedded/run.js';
+import { openOutputs } from '../io/output/output-files.js';
 import { readSchedule } from '../io/schedule-file.js';
 import { loadProgram } from '../io/set-up.js';
 import { diagramFor } from './diagram-option.js';
@@ -28,7 +29,10 @@ export function runCommand(path: string, options: RunCommandOptions, results: Re
     onInterrupt(() => run.stop({ status: 'interrupted' }));
     onModuleTrouble((trouble) => run.stopForModule(trouble));
 
+    const files = await openOutputs(program, resources);
     const printer = new Printer(
+      program,
+      files,
       results,
       options.json ?? false,
       options.trace ? undefined : new InputProgress(run.input),
@@ -36,7 +40,7 @@ export function runCommand(path: string, options: RunCommandOptions, results: Re
     const stored = run.storage?.store;
     // The whole result, unless a terminal has shown the start of it and the run is now to go on.
     for await (const lines of stored?.earlierLines(options.json || run.wasOver) ?? [])
-      await printer.print(lines);
+      await printer.print(files.without(lines));
     const outcome = await run.complete(async (lines) => {
       recorder?.relieveMemory();
       await printer.print(lines);

@@ -73,6 +73,7 @@ export function launchOf(
     decimal,
     columns,
     follow,
+    output,
     db,
     name,
     append,
@@ -92,6 +93,8 @@ export function launchOf(
     columns,
     follow,
     onNotice: tell,
+    output,
+    path,
     storage: db === undefined ? undefined : { db, name: name ?? defaultName(path), append, delivery, seed },
   };
 }

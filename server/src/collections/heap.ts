@@ -1,51 +1,55 @@
 import { undoWith } from './undo.js';
 
-/** A binary min-heap from which any item can be removed. */
-export class Heap<Item> {
-  private readonly items: Item[] = [];
-  private readonly positions = new Map<Item, number>();
+/** An item is in one heap at a time, which keeps its place there up to date. */
+export interface HeapItem {
+  position: number;
+}
 
-  constructor(private readonly compare: (a: Item, b: Item) => number) {}
+/** A binary min-heap from which any item can be removed. */
+export class Heap<Item extends HeapItem> {
+  private readonly items: Item[] = [];
+
+  constructor(private readonly precedes: (a: Item, b: Item) => boolean) {}
 
   peek(): Item | undefined {
     return this.items[0];
   }
 
   add(item: Item): void {
-    undoWith(() => this.remove(item));
+    undoWith(Heap.takeOut<Item>, this, item);
     this.settle(item, this.items.length);
   }
 
   remove(item: Item): void {
-    const position = this.positions.get(item);
-    if (position === undefined) return;
-    undoWith(() => this.add(item));
-    this.positions.delete(item);
+    undoWith(Heap.putBack<Item>, this, item);
     const last = this.items.pop() as Item;
-    if (last !== item) this.settle(last, position);
+    if (last !== item) this.settle(last, item.position);
   }
 
   /** Moves the hole at `position` up or down until the item fits in it. */
   private settle(item: Item, position: number): void {
-    const { items } = this;
+    const { items, precedes } = this;
     let hole = position;
-    const precedes = (at: number, other: Item): boolean =>
-      at < items.length && this.compare(items[at] as Item, other) < 0;
-    const fillFrom = (at: number): void => {
-      this.put(items[at] as Item, hole);
-      hole = at;
-    };
-    while (hole > 0 && !precedes((hole - 1) >> 1, item)) fillFrom((hole - 1) >> 1);
-    for (let left = 2 * hole + 1; hole >= position && left < items.length; left = 2 * hole + 1) {
-      const child = precedes(left + 1, items[left] as Item) ? left + 1 : left;
-      if (!precedes(child, item)) break;
-      fillFrom(child);
+    for (
+      let parent;
+      hole > 0 && precedes(item, (parent = items[(hole - 1) >> 1] as Item));
+      hole = (hole - 1) >> 1
+    )
+      (items[hole] = parent).position = hole;
+    for (let child = 2 * hole + 1; hole >= position && child < items.length; child = 2 * hole + 1) {
+      if (child + 1 < items.length && precedes(items[child + 1] as Item, items[child] as Item)) child++;
+      if (!precedes(items[child] as Item, item)) break;
+      (items[hole] = items[child] as Item).position = hole;
+      hole = child;
     }
-    this.put(item, hole);
+    (items[hole] = item).position = hole;
   }
 
-  private put(item: Item, position: number): void {
-    this.items[position] = item;
-    this.positions.set(item, position);
+  private static takeOut<Item extends HeapItem>(this: void, heap: Heap<Item>, item: Item): void {
+    heap.remove(item);
+  }
+
+  private static putBack<Item extends HeapItem>(this: void, heap: Heap<Item>, item: Item): void {
+    heap.add(item);
   }
 }

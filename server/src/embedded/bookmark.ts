@@ -5,11 +5,13 @@ import type { Clock } from '../model/clock.js';
 import type { RunView } from '../report/result.js';
 import type { Choices } from '../semantics/choices.js';
 import type { Bookmark } from '../store/durable/durable-store.js';
+import type { Triggers } from './triggers.js';
 
 interface Resumable extends Pick<RunView, 'program' | 'countsOf'> {
   readonly clock: Clock;
   readonly choices: Choices;
   readonly input: InputFeed;
+  readonly triggers: Triggers;
 }
 
 /** What a commit keeps of a run beside its store. */
@@ -20,5 +22,11 @@ export function bookmarkOf(run: Resumable, { cursors, earlier }: Storage, isFina
         .map(({ emitted, acked, failed }) => [emitted, acked, failed] as const)
     : earlier?.counts;
   const [time, choices] = [run.clock.now(), run.choices.random.state];
-  return { time, choices, counts, cursors: segmentsByTrigger(run.input.sources, cursors) };
+  return {
+    time,
+    choices,
+    counts,
+    streams: run.triggers.state,
+    cursors: segmentsByTrigger(run.input.sources, cursors),
+  };
 }

@@ -2,13 +2,18 @@ import { remember, setEntry } from '../collections/undo.js';
 import { StormTuple } from '../engine/tuple.js';
 import type { InputFeed } from '../io/input/feed.js';
 import { MAIN_PROCESS_ID, type Process } from '../model/process.js';
-import type { Hang, Loop, ScheduleStep } from '../model/schedule.js';
+import {
+  UNKNOWN_TICK_TIME,
+  type Hang,
+  type Loop,
+  type ScheduleStep,
+  type TriggerStep,
+} from '../model/schedule.js';
 import type { Invariant } from '../model/topology.js';
 import type { Choices } from '../semantics/choices.js';
 import type { Effects } from '../semantics/effects.js';
 import { checkInvariant } from '../semantics/invariants.js';
 import type { Outcome } from '../semantics/outcome.js';
-import type { InputRecord, Phases } from '../semantics/phases.js';
 import { RunError } from '../semantics/run-error.js';
 import { childProcessId } from '../semantics/step.js';
 import type { Chooser, Waiter } from '../store/store.js';
@@ -16,12 +21,14 @@ import { findMove, isOfProcess, isStep, pendingMoveOf, processOf, type Move, typ
 import type { Scheduler } from './scheduler.js';
 import type { ServiceCalls } from './service-calls.js';
 import { turnOf } from './storm-tuples.js';
+import type { Triggers } from './triggers.js';
 
 interface Directed extends Pending {
   readonly scheduler: Scheduler;
   readonly effects: Effects;
   readonly choices: Choices;
   readonly input: InputFeed;
+  readonly triggers: Triggers;
   stop(outcome: Outcome): void;
 }
 
@@ -42,12 +49,10 @@ export class Director {
   private started = 0;
   /** By the schedule's number for a process. */
   private readonly processIds = new Map<number, number>();
-  private records: readonly InputRecord[] = [];
 
   constructor(
     private readonly steps: readonly ScheduleStep[],
     private readonly run: Directed,
-    private readonly phases: Phases,
     private readonly calls: ServiceCalls,
   ) {
     if (run.program.mainProcess()) this.noteStart(MAIN_PROCESS_ID);
@@ -105,12 +110,11 @@ export class Director {
         this.stopAt(step.hangs, step.hangs.status === 'deadlock' || step.loop !== undefined);
         return false;
       }
-      const { program, store } = this.run;
+      const { program, store, input } = this.run;
       if ('invariant' in step)
         checkInvariant(program, store, program.topology.invariants[step.invariant] as Invariant, step.picks);
-      else if ('tick' in step) this.noteStart(this.phases.start('tick', step.tick));
-      else if (step.begins === 'end') for (const id of this.phases.begin('end')) this.noteStart(id);
-      else if (!this.beginInput()) return false;
+      else if (!input.judgeAll()) return false;
+      else for (const id of this.startedBy(step)) this.noteStart(id);
       remember(this);
     }
     return this.run.scheduler.prepare();
@@ -186,17 +190,16 @@ export class Director {
     return this.run.store.waiters().findLast(({ process }) => process.identity.id === id);
   }
 
-  /** False while the input is still being read. */
-  private beginInput(): boolean {
-    const { input } = this.run;
-    remember(this);
-    for (let record; (record = input.take());) this.records = [...this.records, record];
-    if (input.refusal) throw input.refusal;
-    if (!input.isUsedUp) return false;
-    this.phases.begin('input');
-    for (const record of this.records.toSorted((a, b) => a.trigger - b.trigger))
-      this.noteStart(this.phases.start('input', record.trigger, record));
-    return true;
+  /** The ids of the processes that start. */
+  private startedBy(step: TriggerStep): number[] {
+    const { starter, phases, order, eventTime } = this.run.triggers;
+    if ('tick' in step) return [starter.tick(step.tick, UNKNOWN_TICK_TIME)];
+    if ('opens' in step) return order.startAll(step.opens);
+    if ('clock' in step) return eventTime?.fireAll(step.due, step.clock) ?? [];
+    if (step.begins === 'end') return phases.begin('end');
+    phases.begin('input');
+    eventTime?.holdAll();
+    return order.startAll();
   }
 
   private noteStart(processId: number): void {

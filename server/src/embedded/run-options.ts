@@ -2,7 +2,7 @@ import type { Clock } from '../model/clock.js';
 import type { Schedule } from '../model/schedule.js';
 import type { Access } from '../semantics/effects.js';
 import type { Delivery } from '../semantics/stepper.js';
-import type { Root } from '../store/store.js';
+import type { Line, Root } from '../store/store.js';
 import type { PlannedFailure } from './faults.js';
 import type { StepListener } from './storm-components.js';
 
@@ -21,7 +21,9 @@ export interface RunOptions {
   /** Hears of each root that will be replayed. */
   readonly onFailure?: (root: Root) => void;
   /** Gets each line at once, unless a database has to commit it first. */
-  readonly onPrint?: (line: string) => void;
+  readonly onPrint?: (line: Line) => void;
   readonly onAccess?: (access: Access) => void;
   readonly clock?: Clock;
+  /** In milliseconds since 1970, for `on every(…) at t`. */
+  readonly calendar?: Clock;
 }

@@ -11,15 +11,15 @@ import type { Component } from '../model/topology.js';
 import type { RunView } from '../report/result.js';
 import { Choices } from '../semantics/choices.js';
 import { Effects } from '../semantics/effects.js';
+import { DataClock } from '../semantics/event-time.js';
 import { outcomeAtFinish } from '../semantics/idleness.js';
 import { checkInvariants } from '../semantics/invariants.js';
 import type { Outcome } from '../semantics/outcome.js';
-import { Phases } from '../semantics/phases.js';
 import type { Program } from '../semantics/program.js';
 import { RunError } from '../semantics/run-error.js';
 import { Stepper } from '../semantics/stepper.js';
 import { atRandom, MemoryStore } from '../store/memory/memory-store.js';
-import type { Root, Store } from '../store/store.js';
+import type { Line, Root, Store } from '../store/store.js';
 import { checkMemory, keepHeapClose } from '../system/memory.js';
 import { Wakeup } from '../system/wakeup.js';
 import { bookmarkOf } from './bookmark.js';
@@ -34,6 +34,7 @@ import type { RunOptions } from './run-options.js';
 import { Scheduler } from './scheduler.js';
 import { ServiceCalls } from './service-calls.js';
 import { StepClock } from './step-clock.js';
+import { Triggers } from './triggers.js';
 
 /** How long a run computes before it lets output, signals and services through. */
 export const TIME_SLICE_MS = 20;
@@ -57,7 +58,7 @@ export class Run implements RunView {
   readonly clock: Clock;
   /** Someone hears of each step, so moves are made one by one. */
   private readonly isTraced: boolean;
-  private readonly phases: Phases;
+  readonly triggers: Triggers;
   readonly calls: ServiceCalls;
   private readonly committer: Committer | undefined;
   private readonly maxSteps: number;
@@ -72,7 +73,9 @@ export class Run implements RunView {
       random && program.topology.test
         ? new StepClock(() => (this.scheduler as Scheduler | undefined)?.steps ?? 0)
         : startingAt(storage?.earlier?.time ?? 0, options.clock ?? performance));
-    const { schedule } = options;
+    const { schedule, calendar = Date } = options;
+    const stored = storage?.earlier?.streams;
+    const dataClock = program.hasEventTime ? new DataClock(stored?.time) : undefined;
     const store = (this.store =
       storage?.store ??
       new MemoryStore(schedule ? directedBy(() => this.director) : atRandom(random), options.onPrint));
@@ -84,7 +87,7 @@ export class Run implements RunView {
     const effects: Effects = (this.effects = new Effects(
       program,
       store,
-      clock,
+      dataClock ?? clock,
       this.choices,
       (cause, process) => this.chainer.open(cause, process),
       options.onAccess,
@@ -110,8 +113,18 @@ export class Run implements RunView {
     }));
     const chaos = options.chaos ? { share: options.chaos, seed: options.seed ?? 0 } : undefined;
     const faults = (this.faults = new Faults(options.failures ?? [], program.components, chaos));
-    const input = (this.input = new InputFeed(program, sources, wake, random, storage?.cursors));
-    const phases = (this.phases = new Phases({ program, store, effects, input, clock }));
+    const input = (this.input = new InputFeed(program, sources, wake, storage?.cursors, stored?.inputs));
+    const triggers = (this.triggers = new Triggers({
+      program,
+      store,
+      effects,
+      input,
+      clock,
+      calendar,
+      dataClock,
+      random,
+      stored,
+    }));
     const chainer = (this.chainer = new Chainer({
       program,
       store,
@@ -130,7 +143,7 @@ export class Run implements RunView {
       faults,
       effects,
       onStep: options.onStep ?? (() => undefined),
-      phases,
+      triggers,
       input,
       store,
       chainer,
@@ -144,9 +157,9 @@ export class Run implements RunView {
         (isFinal) => bookmarkOf(this, storage, isFinal),
         (root) => calls.enqueue(root),
       );
-    this.director = schedule && new Director(schedule.steps, this, phases, calls);
+    this.director = schedule && new Director(schedule.steps, this, calls);
     if (storage?.earlier) this.resume();
-    else phases.startMain();
+    else triggers.starter.main();
   }
 
   get steps(): number {
@@ -167,7 +180,9 @@ export class Run implements RunView {
   get wasOver(): boolean {
     const { earlier } = this.storage ?? {};
     return (
-      earlier !== undefined && this.steps === 0 && (earlier.error !== undefined || this.phases.isFinished)
+      earlier !== undefined &&
+      this.steps === 0 &&
+      (earlier.error !== undefined || this.triggers.phases.isFinished)
     );
   }
 
@@ -176,7 +191,7 @@ export class Run implements RunView {
     if (this.outcome) return false;
     try {
       if (!(this.director ?? this.scheduler).prepare()) {
-        if (!this.outcome && this.phases.isFinished) this.finish();
+        if (!this.outcome && this.triggers.phases.isFinished) this.finish();
         else if (this.skipsAhead()) return this.prepare();
       } else if (this.steps >= this.maxSteps) {
         this.stop({
@@ -221,7 +236,7 @@ export class Run implements RunView {
 
   /** Sleeps until input, an answer or a timer may let something move. */
   waitForWork(): Promise<void> {
-    const timer = this.director?.isActive ? Infinity : this.phases.nextDue;
+    const timer = this.director?.isActive ? Infinity : this.input.canRefill ? 0 : this.triggers.nextDue;
     const due = this.input.isStalled ? Infinity : Math.min(timer, this.calls.nextDue);
     return this.wakeup.sleep(Math.min(due - this.clock.now(), this.committer?.delay ?? Infinity));
   }
@@ -234,7 +249,7 @@ export class Run implements RunView {
   }
 
   /** Runs to the outcome. Printed lines go to `print`, which may hold the run back by not resolving. */
-  async complete(print: (lines: string[]) => void | Promise<void>): Promise<Outcome> {
+  async complete(print: (lines: Line[]) => void | Promise<void>): Promise<Outcome> {
     for (;;) {
       const canGoOn = this.runSlice();
       if (!this.outcome) this.checkMemory();
@@ -317,8 +332,8 @@ export class Run implements RunView {
 
   /** A service's answer takes no time on such a clock, so no timer may pass it. */
   private skipsAhead(): boolean {
-    const { clock, calls, phases } = this;
-    return clock instanceof StepClock && clock.skipTo(calls.isBusy ? calls.nextDue : phases.nextDue);
+    const { clock, calls, triggers } = this;
+    return clock instanceof StepClock && clock.skipTo(calls.isBusy ? calls.nextDue : triggers.nextDue);
   }
 
   /** Throws if an invariant fails. */

@@ -7,13 +7,13 @@ import { StormTuple } from '../engine/tuple.js';
 import type { InputFeed } from '../io/input/feed.js';
 import type { Clock } from '../model/clock.js';
 import { componentId, isSpoutKind, type Component, type SystemComponent } from '../model/topology.js';
-import type { InputRecord, Phases } from '../semantics/phases.js';
 import { ROOT_BUDGET } from '../semantics/step.js';
 import type { Pace } from '../semantics/stepper.js';
 import type { Root, Store } from '../store/store.js';
 import type { Chainer } from './chainer.js';
 import type { Move } from './moves.js';
 import { KlaimComponents, type ComponentParts, type StepListener } from './storm-components.js';
+import type { Triggers } from './triggers.js';
 
 /** Up to here processes take turns step by step, so that a small program shows its races. */
 export const SHORT_TURNS_FOR = 2000;
@@ -28,7 +28,7 @@ const ROUNDS_PER_RECORD_AT_RANDOM = 16;
 const MOST_RECORDS_AT_RANDOM = 8;
 
 export interface SchedulerParts extends ComponentParts {
-  readonly phases: Phases;
+  readonly triggers: Triggers;
   readonly input: InputFeed;
   readonly store: Store;
   readonly chainer: Chainer;
@@ -53,7 +53,6 @@ export class Scheduler implements Clock, Pace {
   /** In steps. */
   private roundEnd = 0;
   private lastRecordAt = 0;
-  private isBatchUsedUp = false;
 
   constructor(private readonly parts: SchedulerParts) {
     const onStep: StepListener = (turn, outcome) => {
@@ -147,10 +146,10 @@ export class Scheduler implements Clock, Pace {
 
   /** Within a round, only records that are at hand come in. */
   private hasTurnInRound(): boolean {
-    const { roots, calls, phases, chainer } = this.parts;
+    const { roots, calls, triggers, chainer } = this.parts;
     if (this.steps >= this.roundEnd) return false;
     if (chainer.hasHeldRoots || roots.ready.size > 0) return true;
-    return !this.isBatchUsedUp && calls.heldTuples === 0 && this.noteRecord(phases.admitRecord());
+    return calls.heldTuples === 0 && this.noteRecord(triggers.phases.admit());
   }
 
   /** The first ready root is emitted or, if there is none, the first tuple delivered. */
@@ -206,11 +205,12 @@ export class Scheduler implements Clock, Pace {
   }
 
   private beginRound(): void {
-    const { calls, phases, roots, random } = this.parts;
+    const { calls, triggers, input, roots, random } = this.parts;
     const { acker, deliveries } = this.engine;
     remember(this);
     calls.settle();
-    phases.fireTimers();
+    input.refill();
+    triggers.wallTime?.fireTimers();
 
     const isIdle = deliveries.size === 0 && roots.ready.size === 0;
     const hasLostTuples = isIdle && acker.pendingCount > calls.heldTuples;
@@ -224,17 +224,17 @@ export class Scheduler implements Clock, Pace {
     const isRecordDue = random
       ? isIdle || this.time % ROUNDS_PER_RECORD_AT_RANDOM === 0
       : !canMove || this.steps - this.lastRecordAt >= STEPS_PER_RECORD;
-    this.isBatchUsedUp = false;
-    this.noteRecord(phases.moveOn(isRecordDue ? 1 + (random?.below(MOST_RECORDS_AT_RANDOM) ?? 0) : 0));
+    this.noteRecord(
+      triggers.phases.moveOn(isRecordDue ? 1 + (random?.below(MOST_RECORDS_AT_RANDOM) ?? 0) : 0),
+    );
     this.leftInRound = Math.max(deliveries.size, SHORTEST_ROUND);
     this.roundEnd = this.steps + STEPS_TO_A_ROUND;
   }
 
-  private noteRecord(record: InputRecord | undefined): boolean {
-    if (!record) return false;
+  private noteRecord(hasStarted: boolean): boolean {
+    if (!hasStarted) return false;
     remember(this);
     this.lastRecordAt = this.steps;
-    this.isBatchUsedUp = record.endsBatch;
     return true;
   }
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { fileProblem, UsageError } from '../model/errors.js';
-import type { Hang, Loop, Schedule } from '../model/schedule.js';
+import { DUES, type Due, type Hang, type Loop, type Schedule } from '../model/schedule.js';
 import type { Program } from '../semantics/program.js';
 import { FANOUT } from '../semantics/step.js';
 import { hashOf } from '../store/codec/blobs.js';
@@ -43,11 +43,15 @@ function isStep(step: unknown, { components, topology }: Program): boolean {
     starts = 0,
     begins,
     tick,
+    opens,
+    clock,
     invariant,
     picks,
     hangs,
   } = fields;
   if (tick !== undefined) return components[tick as number]?.kind === 'TICKspout';
+  if (opens !== undefined) return components[opens as number]?.kind === 'INPUTspout';
+  if (clock !== undefined) return typeof clock === 'number' && DUES.includes(fields.due as Due);
   if (begins !== undefined) return begins === 'input' || begins === 'end';
   if (invariant !== undefined) return (invariant as number) in topology.invariants && areCounts(picks);
   if (hangs !== undefined) return isHang(hangs, fields.loop as Partial<Loop> | undefined);

@@ -14,14 +14,29 @@ export type ScheduleStep =
       readonly timesOut?: boolean;
       readonly starts?: number;
     }
-  /** The phase begins: every record's process starts, or every `on end`. */
-  | { readonly begins: 'input' | 'end' }
-  /** The index of a TICKspout. */
-  | { readonly tick: number }
+  | TriggerStep
   /** This invariant fails if each of its probes that finds something gets that match, counted from the oldest. */
   | { readonly invariant: number; readonly picks: readonly number[] }
   /** The last step of a counterexample whose fault a run would not notice by itself. */
   | { readonly hangs: Hang<number>; readonly loop?: Loop };
+
+/** A step that no process takes. */
+export type TriggerStep =
+  /** The phase begins: every record starts that waits neither for its time nor for `after`, or every `on end`. */
+  | { readonly begins: 'input' | 'end' }
+  /** The index of an INPUTspout whose `after` is over. All its records start. */
+  | { readonly opens: number }
+  /** The data's clock is at that time, and all its ticks or records start. Timers run out in steps of their own. */
+  | { readonly clock: number; readonly due: Due }
+  /** The index of a TICKspout, in a program without event time. */
+  | { readonly tick: number };
+
+/** What can be due on the data's clock, in their order at one time. */
+export const DUES = ['tick', 'timer', 'record'] as const;
+export type Due = (typeof DUES)[number];
+
+/** What `at t` gets in a schedule, which knows nothing of real time. */
+export const UNKNOWN_TICK_TIME = 0;
 
 /** Something that will never happen. */
 export interface Hang<Culprit> {

@@ -5,7 +5,9 @@ import { lineText } from '../model/protocol.js';
 import type { Scope } from '../model/topology.js';
 import { preview, previewTuple } from '../model/value-text.js';
 import { equal, typeOf, type Tuple, type Value } from '../model/values.js';
+import { waitsForItsKey } from '../semantics/per-keys.js';
 import { outermostFrame, type Program } from '../semantics/program.js';
+import { isoText } from '../semantics/values/times.js';
 import { ANYTHING, BY_TYPE, type Pattern } from '../store/pattern.js';
 import type { Store, Template, Waiter } from '../store/store.js';
 
@@ -31,6 +33,7 @@ export function processName(program: Program, process: Process): string {
     return calledProcName(program, process);
   if (scope !== program.component(outermost.at).scope) return frameName(program, outermost);
   if (operation.kind === 'input') return recordName(operation, program.recordNumberOf(process), variables);
+  if (operation.kind === 'error' && process.identity.record) return `on error #${process.identity.record}`;
   if (operation.kind === 'par') {
     const element = variables.get(operation.variable ?? '');
     return element === undefined
@@ -85,6 +88,7 @@ export function waitingText(
   { process, templates }: Pick<Waiter, 'process' | 'templates'>,
 ): string {
   const { operation, text } = program.component(process.at);
+  if (waitsForItsKey({ templates })) return 'the record before it with the same key';
   if (operation.kind === 'match')
     return matchText(operation, templates[0] as Template, operation.probe ? 'p' : '');
   if (operation.kind !== 'choose') return text;
@@ -126,6 +130,13 @@ export function holdingsText(tuples: readonly Tuple[], pattern: Pattern): string
 
 export function fieldsAt(store: Store, { location }: Pattern): Tuple[] {
   return store.tuplesAt(location.name).map(({ fields }) => fields);
+}
+
+/** Between these, a time on the data's clock is taken for a date: from 1973 on, and as far as dates go. */
+const [FIRST_DATE, LAST_DATE] = [1e11, 2.5e14];
+
+export function clockText(time: number): string {
+  return Math.abs(time) >= FIRST_DATE && Math.abs(time) < LAST_DATE ? isoText(time) : String(time);
 }
 
 /** `x = 1, y = "a"`. */

@@ -48,6 +48,7 @@ export function memoryUseText(program: Program, store: Store, moving: Iterable<P
     note(place, size, values, (count) => `${counted(count, 'tuple')} at ${place}`);
   }
   for (const { process } of store.waiters()) noteProcess(process, 'waiting');
+  for (const { process } of store.heldRecords()) noteProcess(process, "held back by 'late'");
   for (const process of moving) noteProcess(process, 'running');
 
   const [largest] = [...holders.values()]

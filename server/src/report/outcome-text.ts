@@ -7,6 +7,7 @@ import { TEST_CLAIM, type Statement } from '../model/topology.js';
 import type { Tuple } from '../model/values.js';
 import { blockedWaiters, unfinishedBusiness } from '../semantics/idleness.js';
 import type { Outcome } from '../semantics/outcome.js';
+import { waitsForItsKey } from '../semantics/per-keys.js';
 import type { Program } from '../semantics/program.js';
 import type { Store, Waiter } from '../store/store.js';
 import {
@@ -56,7 +57,9 @@ export function hangsOf(
     const message =
       outOfReach === 'end'
         ? "'on end' can never start, since the others never come to rest."
-        : 'The input can never start, since the main process and those that it has started never come to rest.';
+        : program.orderingTrigger
+          ? 'Some of the input can never start, since the others never come to rest.'
+          : 'The input can never start, since the main process and those that it has started never come to rest.';
     return [{ ...sourceLine(trigger.span), message }];
   }
   return culprits.slice(0, WAITERS_SHOWN).map((process) => {
@@ -79,7 +82,8 @@ export function isOfTest({ claim }: Pick<Hang<Process>, 'claim'>, { topology }: 
 function waiterLines(waiters: readonly Waiter[], program: Program, store: Store, path: string): string[] {
   const spaces = new Map<string, Tuple[]>();
   const entries = waiters.slice(0, WAITERS_SHOWN).map((waiter) => {
-    const { process, templates } = waiter;
+    const { process } = waiter;
+    const templates = waitsForItsKey(waiter) ? [] : waiter.templates;
     const byLocation = new Map(templates.map(({ pattern }) => [pattern.location.name, pattern]));
     const holdings = Array.from(byLocation, ([name, pattern]) => {
       const tuples = spaces.get(name) ?? fieldsAt(store, pattern);
@@ -95,7 +99,7 @@ function waiterLines(waiters: readonly Waiter[], program: Program, store: Store,
   });
   // What holds for several in a row is said once, below the last.
   const lines = entries.flatMap(({ who, held }, position) =>
-    held === entries[position + 1]?.held ? [who] : [who, held],
+    held.trim() === '' || held === entries[position + 1]?.held ? [who] : [who, held],
   );
   if (waiters.length > WAITERS_SHOWN)
     lines.push(`  and ${counted(waiters.length - WAITERS_SHOWN, 'more process', 'more processes')}`);

@@ -81,9 +81,10 @@ export function refusedReport(stop: LineMessage): RunReport {
   };
 }
 
-/** Every top-level location, and the others that hold something. */
+/** Every top-level location that can hold tuples, and the others that hold something. */
 export function locationNames(program: Program, store: Store): string[] {
-  return [...new Set([...program.topology.locations.map(({ name }) => name), ...store.occupied().keys()])];
+  const declared = program.topology.locations.flatMap(({ name, kind }) => (kind === 'output' ? [] : name));
+  return [...new Set([...declared, ...store.occupied().keys()])];
 }
 
 function spacesOf(program: Program, store: Store): Map<string, Tuple[]> {

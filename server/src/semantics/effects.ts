@@ -6,6 +6,7 @@ import { isMatchAt } from '../store/pattern.js';
 import type { Cause, InPlace, Recorded, Store, StoredTuple, Template, Waiter } from '../store/store.js';
 import type { Choices } from './choices.js';
 import type { Observer } from './observer.js';
+import { PerKeys } from './per-keys.js';
 import { outermostVariables, type Program } from './program.js';
 import {
   answerWith,
@@ -18,7 +19,7 @@ import {
 import type { Answer, Find, Request, RequestOf, Spaces } from './step.js';
 
 export interface Access {
-  readonly kind: 'put' | 'taken' | 'read';
+  readonly kind: 'put' | 'taken' | 'read' | 'written';
   readonly location: Location;
   /** Absent for `readall`. */
   readonly tuple?: Tuple;
@@ -27,6 +28,8 @@ export interface Access {
 /** What each request does to a store, including the waiters that it wakes. */
 export class Effects implements Spaces {
   observer: Observer | undefined = undefined;
+  /** Present if some trigger has a `per`. */
+  readonly keys: PerKeys | undefined;
 
   constructor(
     private readonly program: Program,
@@ -35,7 +38,10 @@ export class Effects implements Spaces {
     private readonly choices: Choices,
     private readonly openRoot: (cause: Cause, process: Process) => void,
     private readonly onAccess?: (access: Access) => void,
-  ) {}
+  ) {
+    if (program.triggers('input').some(({ operation }) => operation.per))
+      this.keys = new PerKeys(program, store);
+  }
 
   perform(request: Request, process: Process): Recorded {
     const serve: (request: never, background: boolean) => Answer | undefined = (this as Spaces)[request.kind];
@@ -44,6 +50,7 @@ export class Effects implements Spaces {
   }
 
   out(request: RequestOf<'out'>, background: boolean): null | undefined {
+    if (this.program.isOutput(request.location)) return this.write(request);
     const fields = putBy(this.program, request);
     if (!fields) return undefined;
     this.put(request.location, fields, background, undefined);
@@ -149,9 +156,22 @@ export class Effects implements Spaces {
   /** Lets a process go on in a root of its own, or notes that it has ended. */
   continueInRoot(cause: Cause, process: Process): void {
     if (process.at !== ENDED) return this.openRoot(cause, process);
-    this.observer?.ended(process);
+    this.end(process);
     if (process.identity.id === MAIN_PROCESS_ID)
       this.store.setProgress({ mainVariables: outermostVariables(process) });
+  }
+
+  /** For a process at its spout, which may have to wait for its `per` key. */
+  start(cause: Cause, process: Process): void {
+    const key = this.keys?.keyOf(process);
+    if (key === undefined || this.keys?.enter(process, key)) this.openRoot(cause, process);
+  }
+
+  /** A replay may come here again. */
+  end(process: Process): void {
+    this.observer?.ended(process);
+    const next = this.keys?.leave(process);
+    if (next) this.openRoot('input', next);
   }
 
   /** For chained turns, whose code does not say which process asks, and for steps that no one will look at. */
@@ -165,6 +185,12 @@ export class Effects implements Spaces {
       this.observer = observer;
       observer?.gapEnds();
     }
+  }
+
+  private write({ location, fields }: RequestOf<'out'>): null {
+    this.onAccess?.({ kind: 'written', location, tuple: fields });
+    this.store.print({ output: location.name, fields });
+    return null;
   }
 
   /** The census counts roots, so work that changes sides needs a new one. */

@@ -1,3 +1,4 @@
+import type { Expression } from '../model/expressions.js';
 import { traitsOf } from '../model/operation-table.js';
 import type { Operation, OperationOf } from '../model/operations.js';
 import { MAIN_PROCESS_ID, type Hashmap, type Process } from '../model/process.js';
@@ -9,6 +10,7 @@ import {
   type Topology,
 } from '../model/topology.js';
 import { HOME, type Location, type Tuple, type Value } from '../model/values.js';
+import { evaluator } from './code/evaluator.js';
 import { Machine, SingleSteps } from './code/machine.js';
 import { newHashmap, type Traps } from './code/region.js';
 import { Source } from './code/source.js';
@@ -28,6 +30,10 @@ export class Program {
   readonly allComponents: readonly Component[];
   readonly machine: Machine;
   readonly singleSteps: SingleSteps;
+  /** The columns of each output, by its name. */
+  readonly outputs: ReadonlyMap<string, readonly string[]>;
+  /** Whether some trigger has a `by`, so that the clock is the data's. */
+  readonly hasEventTime: boolean;
   private readonly layouts: readonly HashmapLayout[];
   private readonly services: ReadonlyMap<string, LocationDeclaration>;
 
@@ -41,6 +47,10 @@ export class Program {
     this.services = new Map(
       topology.locations.filter(({ kind }) => kind === 'service').map((service) => [service.name, service]),
     );
+    this.outputs = new Map(
+      topology.locations.flatMap(({ name, columns }) => (columns ? [[name, columns]] : [])),
+    );
+    this.hasEventTime = this.triggers('input').some(({ operation }) => operation.by);
 
     const hidden = topology.scopes.map((): string[] => []);
     for (const { operation, index, scope } of this.allComponents) {
@@ -53,9 +63,14 @@ export class Program {
     this.singleSteps = new SingleSteps(this.machine, this.allComponents);
   }
 
-  /** Whether it has a `print`. One that has none is run for its final state, which is then shown unasked. */
-  get prints(): boolean {
-    return this.components.some(({ operation }) => operation.kind === 'print');
+  /** With no `print` and no output, it is run for its final state, which is then shown unasked. */
+  get isSilent(): boolean {
+    return this.outputs.size === 0 && this.components.every(({ operation }) => operation.kind !== 'print');
+  }
+
+  /** The first trigger that says more of when records start than that they do. */
+  get orderingTrigger(): Trigger<'input'> | undefined {
+    return this.triggers('input').find(({ operation: { by, per, after } }) => by ?? per ?? after);
   }
 
   get makesLocations(): boolean {
@@ -63,8 +78,8 @@ export class Program {
   }
 
   newMachine(traps?: Traps): Machine {
-    const { allComponents: components, layouts, settings: params } = this;
-    return new Machine({ components, scopes: this.topology.scopes, layouts, params }, traps);
+    const { allComponents: components, layouts, outputs, settings: params } = this;
+    return new Machine({ components, scopes: this.topology.scopes, layouts, params, outputs }, traps);
   }
 
   component(index: number): Component {
@@ -101,6 +116,10 @@ export class Program {
     return this.services.size === 0 ? undefined : this.services.get(location.name);
   }
 
+  isOutput(location: Location): boolean {
+    return this.outputs.size > 0 && this.outputs.has(location.name);
+  }
+
   /** Makes a scope's first hashmap from the values of the given variables. */
   binder(scope: number, names: readonly (string | null | undefined)[]): (values: Tuple) => Hashmap {
     return (this.layouts[scope] as HashmapLayout).binder(names);
@@ -116,6 +135,20 @@ export class Program {
     const values = [...fields.map((_, position) => `fields[${position}]`), 'number'];
     const layout = this.layouts[scope] as HashmapLayout;
     return source.compile(`(fields, number) => ${newHashmap(source, layout, names, values)}`);
+  }
+
+  /** The first hashmap of a tick or of `on error`. */
+  boundTo(trigger: number, value: Value): Hashmap {
+    const { operation, scope } = this.component(trigger);
+    return this.binder(scope, [(operation as OperationOf<'tick' | 'error'>).variable])([value]);
+  }
+
+  /** For a `by` or `per`, which see a record's first hashmap. */
+  clauseOf(trigger: number, expression: Expression): (variables: Hashmap) => Value {
+    const evaluate = evaluator({ layout: this.layoutAt(trigger), params: this.settings }, (code) =>
+      code.value(expression),
+    );
+    return (variables) => evaluate(variables, HOME);
   }
 
   /** Of the record that started a process. A resumed run knows it only if the trigger has a variable for it. */
@@ -144,7 +177,8 @@ export class Program {
     variables: Hashmap = this.layoutAt(index).empty,
     record?: number,
   ): Process {
-    const background = this.component(index).kind === 'TICKspout';
+    // The data's ticks come to an end by themselves.
+    const background = !this.hasEventTime && this.component(index).kind === 'TICKspout';
     return {
       identity: { id, origin: index, self: HOME, background, record },
       at: index,

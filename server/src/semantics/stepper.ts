@@ -105,7 +105,7 @@ export class Stepper {
 
     const isAlone = !Array.isArray(next);
     if (isAlone && next.at === ENDED && next.identity.id !== MAIN_PROCESS_ID) {
-      observer?.ended(next);
+      this.effects.end(next);
       return NONE;
     }
     if (isAlone && next.at !== ENDED && step + 1 < turn.limit)

@@ -33,8 +33,8 @@ export class Census implements CensusCounts {
     if (IS_MOVING[cause]) this.movingRoots += change;
   }
 
-  countWaiter({ deadline, idle, process }: Waiting, change: 1 | -1): void {
-    if (idle || deadline === Infinity) return;
+  countWaiter({ deadline, idle, process, heldBy }: Waiting, change: 1 | -1): void {
+    if (idle || deadline === Infinity || heldBy !== undefined) return;
     remember(this);
     this.deadlines += change;
     if (!process.identity.background) this.foregroundDeadlines += change;

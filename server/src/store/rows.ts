@@ -1,6 +1,6 @@
 import type { LineMessage } from '../model/protocol.js';
 import type { Tuple } from '../model/values.js';
-import type { Cause, Phase, Root, Waiting } from './store.js';
+import type { Cause, Line, Phase, Root, StreamState, Waiting } from './store.js';
 
 export const LINES_AT_A_TIME = 10_000;
 
@@ -32,6 +32,15 @@ export interface JournalRow {
   readonly root: number;
   readonly step: number;
   readonly entry: string;
+}
+
+/** A printed line, or a row of an output. */
+export interface LineRow {
+  /** A JSON string, or a JSON array of the row's fields. */
+  readonly line: string;
+  readonly output: string | null;
+  /** As in a `TupleRow`. */
+  readonly exact: string | null;
 }
 
 /** A large value, stored once and named by its hash wherever a process holds it. */
@@ -75,6 +84,8 @@ export interface RunRow {
   readonly choices?: number;
   /** By the index of the INPUTspout. */
   readonly cursors: Readonly<Record<number, readonly Segment[]>>;
+  readonly streams?: StreamState;
+  /** The rows of outputs count as lines. */
   readonly linesPrinted: number;
   /** Those after this many may not have reached a terminal. */
   readonly linesShown: number;
@@ -107,7 +118,7 @@ export interface Changes {
     readonly roots: readonly number[];
     readonly blobs: readonly string[];
   };
-  readonly lines: readonly string[];
+  readonly lines: readonly Line[];
 }
 
 /** Where one run is kept, held by one process. Whatever goes wrong is thrown as a `UsageError`. */
@@ -120,6 +131,6 @@ export interface Database {
   load(): Promise<Rows>;
   write(changes: Changes, run: RunRow): Promise<void>;
   /** The next few printed lines after that many; none at the end. */
-  linesAfter(count: number): Promise<string[]>;
+  linesAfter(count: number): Promise<Line[]>;
   close(): Promise<void>;
 }

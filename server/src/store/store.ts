@@ -1,6 +1,6 @@
 import type { Hashmap, Process } from '../model/process.js';
 import type { LineMessage } from '../model/protocol.js';
-import type { Location, Tuple, Value } from '../model/values.js';
+import { Location, type Tuple, type Value } from '../model/values.js';
 import type { Pattern } from './pattern.js';
 
 export interface StoredTuple {
@@ -45,7 +45,21 @@ export interface Waiting {
   readonly deadline: number;
   /** The block of a `choose` that then runs. */
   readonly timeoutBlock: number | undefined;
+  /** For a record that is held until the data's clock comes to its deadline: the INPUTspout that has read it. */
+  readonly heldBy?: number;
 }
+
+/** Where the keys of `per` are kept. No program can name it, and no result shows it. */
+export const PER_KEYS = new Location('keys of per');
+
+/** What an `out` writes to an output. */
+export interface OutputRow {
+  readonly output: string;
+  readonly fields: Tuple;
+}
+
+/** What leaves a run, in one order. */
+export type Line = string | OutputRow;
 
 export interface Waiter extends Waiting {
   readonly id: number;
@@ -89,6 +103,23 @@ export interface Progress {
   };
 }
 
+/** What a run has to know of the records that it has read, beyond those that it holds. */
+export interface StreamState {
+  /** On the data's clock. Absent until that has started. */
+  readonly time?: number;
+  /** For each `on every`, which multiple of its period comes next. */
+  readonly ticks: readonly number[];
+  /** By the index of the INPUTspout. */
+  readonly inputs: Readonly<Record<number, InputState>>;
+}
+
+export interface InputState {
+  /** Of its records' times. */
+  readonly greatest: number;
+  /** The numbers of the records still to come that another trigger of this input has given to `on error`. */
+  readonly reported: readonly number[];
+}
+
 /** All the state of a run. What its methods mean for a program is in semantics/effects.ts. */
 export interface Store {
   /** The id that the next tuple or waiter gets. */
@@ -117,8 +148,12 @@ export interface Store {
   unpark(waiter: Waiter): void;
   /** The waiter with the earliest deadline, among the idle daemons or among all the others. */
   nextToTimeOut(idle: boolean): Waiter | undefined;
-  /** Oldest first. */
+  /** Oldest first, and without the records that are held for their time. */
   waiters(): Waiter[];
+  /** Of those records, the first by time, then by trigger, then by position. */
+  nextHeld(): Waiter | undefined;
+  /** In that order. */
+  heldRecords(): Waiter[];
 
   readonly nextRootId: number;
   /** Returns the first. */
@@ -136,7 +171,7 @@ export interface Store {
   readonly progress: Progress;
   setProgress(progress: Partial<Progress>): void;
 
-  print(line: string): void;
+  print(line: Line): void;
   /** The lines printed since the last call. */
-  takeOutput(): string[];
+  takeOutput(): Line[];
 }

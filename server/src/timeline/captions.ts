@@ -131,6 +131,12 @@ function requestCaption(
   switch (request.kind) {
     case 'out': {
       const { fields, location } = request;
+      if (program.isOutput(location))
+        return {
+          kind: 'print',
+          label: `${call('out', fields)}@${location.name}`,
+          detail: `writes the row ${tupleAt(fields, location)}`,
+        };
       const detail = `calls the service with ${tupleAt(fields, location)}`;
       return { kind: 'wait', label: call('out', fields), location: location.name, detail };
     }

@@ -6,7 +6,7 @@ import { Loops, THE_STATES } from './loops.js';
 import type { Move } from './moves.js';
 import { firstOf, Regions } from './regions.js';
 import type { StateGraph } from './state-graph.js';
-import { phaseOf } from './states.js';
+import { phaseOf, stageOf } from './states.js';
 import type { Transitions } from './transitions.js';
 import { hasWayOut } from './ways-out.js';
 
@@ -115,13 +115,15 @@ export class Hangs {
 
   /** The end of a test, or the next phase in which something of the program would start. */
   private stillToCome(state: number): Hang<never>['outOfReach'] {
-    const { program, records } = this.graph.model;
+    const { program, input } = this.graph.model;
     if (program.topology.test !== undefined)
       return this.graph.processesIn(state).some(({ content }) => content.claim?.statement === TEST_CLAIM)
         ? 'test'
         : undefined;
-    const phase = phaseOf(this.graph.states.at(state));
-    if (phase === 'main' && records.length > 0) return 'input';
+    const words = this.graph.states.at(state);
+    const phase = phaseOf(words);
+    if (input.hasRecords && (phase === 'main' || !this.transitions.stages.isUsedUp(stageOf(words))))
+      return 'input';
     return phase !== 'end' && program.triggers('end').length > 0 ? 'end' : undefined;
   }
 }

@@ -38,9 +38,20 @@ export interface Claim {
   readonly isCarried: boolean;
 }
 
-export interface KeptProcess extends Process {
+/** What a state has to know of a process beyond what a run does. */
+export interface Marks {
   readonly claim?: Claim;
+  /** The token that it puts as it ends, for the next record with its `per` key. */
+  readonly gives?: string;
+  /** At its spout: the token that it starts with. */
+  readonly awaits?: string;
+  /** At its spout: the name of its input, if an `after` of another may end before it has started. */
+  readonly unstarted?: string;
+  /** Under event time, its deadline. Absent until the clock has moved since it began to wait. */
+  readonly timer?: number | 'due';
 }
+
+export interface KeptProcess extends Process, Marks {}
 
 export type ProcessItem = Item<KeptProcess>;
 export type TupleItem = Item<KeptTuple>;
@@ -109,20 +120,38 @@ type ProcessSlots = [
   variables: Hashmap,
   frames: [number, boolean, Hashmap][],
   claim: [number, number, boolean] | null,
+  gives?: string,
+  awaits?: string,
+  unstarted?: string,
+  timer?: Marks['timer'],
 ];
 
 /** A process's id and origin are left out. A step asks only whether it is a test's own, which its claim tells. */
 export function processItems({ locationNamed }: FreshLocations): Items<KeptProcess> {
   const decoder = new Decoder(undefined, undefined, locationNamed);
-  const encode = ({ identity, at, variables, stack, claim }: KeptProcess): string => {
+  const encode = ({
+    identity,
+    at,
+    variables,
+    stack,
+    claim,
+    gives,
+    awaits,
+    unstarted,
+    timer,
+  }: KeptProcess): string => {
     const frames: Hashmap[] = [];
     for (let frame = stack; frame; frame = frame.caller)
       frames.push([frame.call, frame.getsNull, frame.variables]);
     const inside = claim ? [claim.statement, claim.depth, claim.isCarried] : null;
-    return encoder.value([identity.self, identity.background, at, variables, frames, inside]);
+    const rare =
+      (gives ?? awaits ?? unstarted ?? timer) === undefined ? [] : [gives, awaits, unstarted, timer];
+    return encoder.value([identity.self, identity.background, at, variables, frames, inside, ...rare]);
   };
   return new Items<KeptProcess>(encode, (encoded) => {
-    const [self, background, at, variables, frames, inside] = decoder.slots(encoded) as ProcessSlots;
+    const [self, background, at, variables, frames, inside, gives, awaits, unstarted, timer] = decoder.slots(
+      encoded,
+    ) as ProcessSlots;
     const stack = frames.reduceRight<Frame | undefined>(
       (caller, [call, getsNull, saved]) => ({
         call,
@@ -135,7 +164,17 @@ export function processItems({ locationNamed }: FreshLocations): Items<KeptProce
     );
     const claim = inside ? { statement: inside[0], depth: inside[1], isCarried: inside[2] } : undefined;
     const id = claim?.statement === TEST_CLAIM ? MAIN_PROCESS_ID : MAIN_PROCESS_ID + 1;
-    return { identity: { id, origin: 0, self, background }, at, variables, stack, claim };
+    return {
+      identity: { id, origin: 0, self, background },
+      at,
+      variables,
+      stack,
+      claim,
+      gives,
+      awaits,
+      unstarted,
+      timer,
+    };
   });
 }
 

@@ -4,6 +4,8 @@ export class Incomplete extends Error {}
 export const DEFAULT_MAX_STATES = 5_000_000;
 /** All records start at once, and the engine has at most 256 in flight when it replays that. */
 export const MAX_RECORDS = 250;
+/** Of one `on every`, under event time. */
+export const MAX_TICKS = 10_000;
 /** The tuples and processes of one state. More are a sign that they pile up without end. */
 export const MAX_STATE_SIZE = 10_000;
 /** The elements of one `choose`. */

@@ -1,6 +1,6 @@
 import { traitsOf } from '../model/operation-table.js';
 import type { Location } from '../model/values.js';
-import { keyOfPattern, keyOfTuple, shapeOf, type Key, type Pattern } from '../store/pattern.js';
+import { BY_VALUE, keyOfPattern, keyOfTuple, shapeOf, type Key, type Pattern } from '../store/pattern.js';
 import type { TupleItem } from './items.js';
 import type { Model } from './model.js';
 import { BEFORE_START, FIRST_TUPLE, type State } from './states.js';
@@ -27,6 +27,7 @@ export class Matching {
   private readonly bucketsByTuple: (readonly Bucket[] | undefined)[] = [];
 
   constructor(private readonly model: Model) {
+    if (model.program.orderingTrigger) this.shapesByLength.set(1, new Set([BY_VALUE]));
     for (const { operation } of model.program.allComponents) {
       for (const { template, length } of traitsOf(operation).tables) {
         if (template)

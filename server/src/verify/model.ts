@@ -3,10 +3,11 @@ import { SingleSteps } from '../semantics/code/machine.js';
 import { LiveVariables } from '../semantics/live-variables.js';
 import type { Program } from '../semantics/program.js';
 import { FreshLocations } from './fresh-locations.js';
+import type { InputPlan } from './input-plan.js';
 import {
   processItems,
   tupleItems,
-  type Claim,
+  type Marks,
   type PlacedTuple,
   type ProcessItem,
   type TupleItem,
@@ -30,15 +31,14 @@ export type Reduction = (typeof REDUCTIONS)[number];
 /** What is verified. */
 export interface Subject {
   readonly program: Program;
-  /** A process at its INPUTspout for each record, by trigger. */
-  readonly records: readonly Process[];
+  readonly input: InputPlan;
   readonly answers: ServiceAnswers;
 }
 
 /** A program under one reduction: the processes and tuples that have been met, and what may be forgotten of them. */
 export class Model implements Subject {
   readonly program: Program;
-  readonly records: readonly Process[];
+  readonly input: InputPlan;
   readonly answers: ServiceAnswers;
   readonly freshLocations = new FreshLocations();
   readonly processes = processItems(this.freshLocations);
@@ -58,10 +58,10 @@ export class Model implements Subject {
   private readonly tableRanks = new Map<string, number>();
 
   constructor(
-    { program, records, answers }: Subject,
+    { program, input, answers }: Subject,
     private readonly reduction: Reduction,
   ) {
-    [this.program, this.records, this.answers] = [program, records, answers];
+    [this.program, this.input, this.answers] = [program, input, answers];
     this.steps = new SingleSteps(program.machine, program.allComponents);
     const live = (this.live = new LiveVariables(program));
     this.renumbers = program.makesLocations && !this.reduces('pinned');
@@ -82,13 +82,13 @@ export class Model implements Subject {
   joinsOut({ identity }: Process, tuple: PlacedTuple): boolean {
     if (!this.reduces('outs')) return false;
     // Input does not wait for background work, so it can tell whether that has woken anyone yet.
-    return !(identity.background && this.records.length > 0) && !this.contested.includes(tuple);
+    return !(identity.background && this.input.hasRecords) && !this.contested.includes(tuple);
   }
 
-  resting(process: Process, claim: Claim | undefined): ProcessItem {
+  resting(process: Process, marks: Marks): ProcessItem {
     return this.processes.of({
       ...(this.reduces('local') ? this.live.withoutDead(process) : process),
-      claim,
+      ...marks,
     });
   }
 

@@ -1,3 +1,4 @@
+import type { TriggerStep } from '../model/schedule.js';
 import { Location } from '../model/values.js';
 import type { Pattern } from '../store/pattern.js';
 import type { ProcessItem, TupleItem } from './items.js';
@@ -14,8 +15,13 @@ export interface Occasion {
   /** The position of the block or element that a `choose` takes. */
   readonly choice?: number;
   readonly timesOut?: boolean;
-  readonly begins?: 'input' | 'end';
-  readonly tick?: number;
+  /** For a move without a mover, other than the first. */
+  readonly step?: TriggerStep;
+  /** The number of the stage that the input comes to. */
+  readonly stage?: number;
+  /** What the processes with a timer become as the data's clock moves, and by how much that is then set back. */
+  readonly stamped?: ReadonlyMap<ProcessItem, ProcessItem>;
+  readonly setBack?: number;
 }
 
 /** One process with one outcome of its request, or a trigger, and all that follows. It is the same in any state that allows it. */
@@ -23,6 +29,7 @@ export interface Move extends Occasion {
   readonly id: number;
   readonly openings: readonly Opening[];
   readonly stride: Stride;
+  readonly begins: 'input' | 'end' | undefined;
   /** -1 without a mover. */
   readonly moverId: number;
   /** Of the stride, sorted as in a state. */
@@ -46,16 +53,18 @@ export class Moves {
 
   make(
     openings: readonly Opening[],
-    { mover, found, removes = false, choice, timesOut, begins, tick }: Occasion,
+    { mover, found, removes = false, choice, timesOut, step, stage, stamped, setBack }: Occasion,
   ): Move {
     const { model } = this;
     const id = this.byId.length;
     const stride = this.strider.stride(openings, id);
     const mark = stride.makesLocations && model.reduces('pinned') ? this.newMark(id) : undefined;
     const touched = found ? [found.tuple, ...stride.tuples] : stride.tuples;
+    const begins = step && 'begins' in step ? step.begins : undefined;
     const commutes =
       model.reduces('local') &&
       !begins &&
+      stage === undefined &&
       !mark &&
       !model.renumbers &&
       touched.every((tuple) => model.rankOf(tuple) >= 0);
@@ -74,7 +83,10 @@ export class Moves {
       found,
       choice,
       timesOut,
-      tick,
+      step,
+      stage,
+      stamped,
+      setBack,
     };
     this.byId.push(move);
     return move;

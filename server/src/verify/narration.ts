@@ -5,14 +5,14 @@ import type { Process } from '../model/process.js';
 import { lineText, sourceLine, type TraceStep } from '../model/protocol.js';
 import type { Schedule, ScheduleStep } from '../model/schedule.js';
 import { preview, previewTuple } from '../model/value-text.js';
-import { frameName, processName, waitingText } from '../report/descriptions.js';
+import { clockText, frameName, processName, waitingText } from '../report/descriptions.js';
 import type { Access } from '../semantics/effects.js';
 import { unfinishedBusiness } from '../semantics/idleness.js';
 import type { Program } from '../semantics/program.js';
 import type { RequestOf } from '../semantics/step.js';
 import { Recorder } from '../timeline/recorder.js';
 
-const VERBS = { put: 'puts', taken: 'takes', read: 'reads' };
+const VERBS = { put: 'puts', taken: 'takes', read: 'reads', written: 'writes' };
 
 export type Mover = Pick<TraceStep, 'process' | 'processNumber'>;
 
@@ -34,6 +34,7 @@ export async function narrate(
   const trace: TraceStep[] = [];
   const numbers = new Map<number, number>();
   let loopFrom: number | undefined;
+  let shownTime: number | undefined;
   const moverOf = (process: Process): Mover => {
     const { id } = process.identity;
     if (!numbers.has(id)) numbers.set(id, numbers.size);
@@ -73,6 +74,9 @@ export async function narrate(
     });
     run.move(move);
     if (!trace.at(-1)?.effect && !run.outcome) addEffect(effectWithoutTuple(run, process, choice));
+    const clock = run.triggers.eventTime?.clock;
+    if (clock?.isStarted && clock.time !== shownTime)
+      addEffect(`the clock is at ${clockText((shownTime = clock.time))}`);
   }
   const [victim] = run.outcome.status === 'starvation' ? run.outcome.culprits : [];
   return { trace, loopFrom, starved: victim && moverOf(victim), replay: run, recorder };

@@ -3,7 +3,7 @@ import type { Bucket, Matching } from './matching.js';
 import type { Model } from './model.js';
 import type { Move, MoveList } from './moves.js';
 import type { ProcessMoves } from './process-moves.js';
-import { PHASE } from './states.js';
+import { phaseNumberOf } from './states.js';
 
 /** That a process's step on a tuple is private in a phase. */
 interface Assumption {
@@ -45,7 +45,7 @@ export class PrivateSteps {
   list(process: ProcessMoves, list: MoveList): boolean {
     const { ruledOut } = this;
     const { id } = process.item;
-    const phase = this.matching.state[PHASE] as number;
+    const phase = phaseNumberOf(this.matching.state);
     if (this.isRuledOut(id, phase)) return false;
     if (this.qualifies(process)) {
       if (process.options.length > 0 && !process.hasMatch) return false;
@@ -61,7 +61,7 @@ export class PrivateSteps {
 
   /** For the move that `list` has just given. */
   assume(process: ProcessMoves, move: Move): void {
-    const phase = this.matching.state[PHASE] as number;
+    const phase = phaseNumberOf(this.matching.state);
     const phases = this.assumed.get(process.item) ?? 0;
     if (phases & (1 << phase)) return;
     this.assumed.set(process.item, phases | (1 << phase));

@@ -14,7 +14,8 @@ import {
 } from '../semantics/request-rules.js';
 import { asProgramError } from '../semantics/run-error.js';
 import type { Request, RequestOf } from '../semantics/step.js';
-import type { Template } from '../store/store.js';
+import { BY_VALUE } from '../store/pattern.js';
+import { PER_KEYS, type Template } from '../store/store.js';
 import { dependsOnName } from './fresh-locations.js';
 import type { ProcessItem, TupleItem } from './items.js';
 import { Incomplete, MAX_CHOICES } from './limits.js';
@@ -48,6 +49,12 @@ export class ProcessMoves {
   readonly isBackground: boolean;
   /** Where no template has a match. */
   readonly withoutMatch: Standing;
+  /** Of its `within` or `sleep`; Infinity without one. */
+  readonly patience: number;
+  /** At a daemon's resting place. */
+  readonly isIdle: boolean;
+  /** Its timer can run out now. Without event time any can, at any moment. */
+  readonly isDue: boolean;
   /** A bit for each phase in which it has been met. */
   private phases = 0;
   private readonly isReadAll: boolean;
@@ -73,6 +80,15 @@ export class ProcessMoves {
     this.isBackground = item.content.identity.background;
     this.isReadAll = request?.kind === 'readall';
     this.isFree = request?.kind === 'choose' ? request.free.length > 0 : this.options.length === 0;
+    const wait =
+      !this.isFree && (request?.kind === 'match' || request?.kind === 'choose') && waits(request)
+        ? request
+        : undefined;
+    this.patience = wait?.patience ?? Infinity;
+    this.isIdle = wait?.idle ?? false;
+    this.isDue = model.program.hasEventTime
+      ? item.content.timer === 'due' || this.patience === 0
+      : this.patience < Infinity;
     this.withoutMatch = this.standingWithoutMatch();
   }
 
@@ -128,6 +144,7 @@ export class ProcessMoves {
     if (request?.kind === 'out') return putBy(model.program, request) ? 'moves' : 'pending';
     if (this.isFree || (request?.kind !== 'match' && request?.kind !== 'choose')) return 'moves';
     if (!waits(request)) return 'moves';
+    if (this.item.content.timer === 'due') return 'pending';
     if (request.idle) return unfinishedBusiness(model.program, this.item.content) ? 'unfinished' : 'idle';
     return request.patience === Infinity ? 'stuck' : 'pending';
   }
@@ -203,7 +220,7 @@ export class ProcessMoves {
 
   private withoutTuple(request: RequestOf<'match' | 'choose'>): Move[] {
     const timesOut = !this.isFree && waits(request);
-    if (timesOut && request.patience === Infinity) return [];
+    if (timesOut && !this.isDue) return [];
     const background = timesOut
       ? isBackgroundAfter(request.idle, false, 'timed out', this.isBackground)
       : undefined;
@@ -238,6 +255,10 @@ function requestOf(
   { program, steps, freshLocations }: Model,
   { content: process }: ProcessItem,
 ): Request | undefined {
+  if (process.awaits !== undefined) {
+    const pattern = { location: PER_KEYS, shape: BY_VALUE, wanted: [process.awaits] };
+    return { kind: 'match', pattern, removes: true, idle: false, patience: Infinity, found: undefined };
+  }
   try {
     freshLocations.wasNameSeen = false;
     const request = steps.request(process);

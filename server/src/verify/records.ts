@@ -1,8 +1,9 @@
+import { InputFeed } from '../io/input/feed.js';
 import type { RecordBatch, RecordSource } from '../io/input/source.js';
 import { withCommas } from '../model/limits.js';
-import type { Process } from '../model/process.js';
-import type { Tuple } from '../model/values.js';
+import type { Arrival } from '../semantics/arrivals.js';
 import type { Program } from '../semantics/program.js';
+import { Wakeup } from '../system/wakeup.js';
 import { Incomplete, MAX_RECORDS } from './limits.js';
 
 /** The whole input of a search, which is read once and used twice. */
@@ -12,32 +13,37 @@ export class Records {
   static async read(sources: readonly RecordSource[]): Promise<Records> {
     let count = 0;
     const readAll = async (source: RecordSource): Promise<[RecordSource, RecordBatch[]]> => {
-      const records: RecordBatch[] = [];
+      const batches: RecordBatch[] = [];
       for (let batch = await source.batches.next(); !batch.done; batch = await source.batches.next()) {
         if ((count += batch.value.records.length) > MAX_RECORDS)
           throw new Incomplete(
             `The input has more than ${withCommas(MAX_RECORDS)} records. Verify with a few.`,
           );
-        records.push(batch.value);
+        batches.push(batch.value);
       }
-      return [source, records];
+      return [source, batches];
     };
     return new Records(await Promise.all(sources.map(readAll)));
   }
 
-  processes(program: Program): Process[] {
-    return this.bySource.flatMap(([{ trigger }, records]) => {
-      const bind = program.recordBinder(trigger);
-      return records
-        .flatMap((batch) => batch.records as Tuple[])
-        .map((record, position) => program.processAtSpout(trigger, 1, bind(record, position + 1)));
-    });
+  /** By the index of the INPUTspout. Throws an `InputError` for a bad record that would stop a run. */
+  async arrivals(program: Program): Promise<Map<number, Arrival[]>> {
+    const wakeup = new Wakeup();
+    const feed = new InputFeed(program, this.sources(), wakeup.ring);
+    while (!feed.judgeAll()) await wakeup.sleep(Infinity);
+    return new Map(
+      feed.channels.map((channel) => {
+        const arrivals: Arrival[] = [];
+        for (let arrival; (arrival = channel.take());) arrivals.push(arrival);
+        return [channel.trigger.index, arrivals];
+      }),
+    );
   }
 
   /** For a run that is to read the same again. */
   sources(): RecordSource[] {
-    return this.bySource.map(([{ trigger, name, files }, records]) => {
-      const batches = records.values();
+    return this.bySource.map(([{ trigger, name, files }, all]) => {
+      const batches = all.values();
       return {
         trigger,
         name,

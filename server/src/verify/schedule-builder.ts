@@ -54,6 +54,8 @@ class ScheduleBuilder implements StepRecorder {
   private processes: Numbered[] = [];
   private oldestFirst: TupleItem[] = [];
   private started = 0;
+  /** How far the data's clock is ahead of the one in the states. */
+  private setBack = 0;
   /** The process that starves, which moves only where the loop says so. */
   private victim: number | undefined;
   /** Whether the age of the tuples has decided which one a step got. */
@@ -83,9 +85,15 @@ class ScheduleBuilder implements StepRecorder {
   /** A move that fails has no target. */
   take(move: Move, target: number | undefined, isVictims = false): void {
     const { model, transitions, graph } = this.search;
-    const { openings, mover, begins, tick, timesOut, choice } = move;
-    if (begins) this.recorded.push({ step: { begins }, isLocal: false });
-    if (tick !== undefined) this.recorded.push({ step: { tick }, isLocal: false });
+    const { openings, mover, step, stamped, setBack = 0, timesOut, choice } = move;
+    if (step)
+      this.recorded.push({
+        step: 'clock' in step ? { ...step, clock: this.setBack + step.clock } : step,
+        isLocal: false,
+      });
+    this.setBack += setBack;
+    if (stamped)
+      this.processes = this.processes.map((each) => ({ ...each, item: stamped.get(each.item) ?? each.item }));
     const moving = this.processes.find(
       ({ item, number }) => item === mover && (number === this.victim) === isVictims,
     );
@@ -116,7 +124,7 @@ class ScheduleBuilder implements StepRecorder {
   park(waiters: readonly ProcessItem[]): void {
     const wanted = new Set(waiters);
     for (const { number, item } of this.processes.toSorted((a, b) => a.number - b.number))
-      if (wanted.has(item)) this.step(number, item.content.at, 0, false);
+      if (wanted.has(item) && item.content.awaits === undefined) this.step(number, item.content.at, 0, false);
   }
 
   singleOut(victim: ProcessItem | undefined): void {
@@ -214,8 +222,8 @@ function withoutBystanders(recorded: readonly Recorded[]): ScheduleStep[] {
   const needed = new Set<number>();
   let needsAll = false;
   const kept = recorded.toReversed().filter(({ step, isLocal }) => {
-    // A phase begins only when all have come to rest.
-    needsAll ||= 'begins' in step;
+    // A phase begins, and the input goes on, only when all have come to rest.
+    needsAll ||= !('process' in step || 'tick' in step);
     if (!('process' in step)) return true;
     if (!isLocal) needed.add(step.process);
     return needsAll || needed.has(step.process);

@@ -63,7 +63,8 @@ export class StateGraph implements Digraph {
   }
 
   /** A process as it is known in the edge's target. */
-  across(edge: number, process: ProcessItem): ProcessItem {
+  across(edge: number, before: ProcessItem): ProcessItem {
+    const process = this.moveAt(edge).stamped?.get(before) ?? before;
     if (process.fresh.length === 0) return process;
     return renumberedProcess(this.model, process, this.numberings[this.numberingIds.at(edge)]);
   }

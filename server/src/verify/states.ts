@@ -8,14 +8,23 @@ import { numberingOf, renumberedProcess, renumberedTuples, type Numbering } from
 
 export const PHASES = ['main', 'input', 'end'] as const;
 
-/** The phase, where the tuples begin, the ids of the processes in their order, and those of the tuples by their rank. */
+/** The phase and the input's stage, where the tuples begin, the ids of the processes in their order, and those of the tuples by their rank. */
 export type State = Int32Array;
-export const [PHASE, FIRST_TUPLE, FIRST_PROCESS] = [0, 1, 2];
+export const [FIRST_TUPLE, FIRST_PROCESS] = [1, 2];
+const [PROGRESS, PHASE_BITS] = [0, 2];
 
 export const BEFORE_START: State = Int32Array.of(0, FIRST_PROCESS);
 
+export function phaseNumberOf(state: State): number {
+  return (state[PROGRESS] as number) & ((1 << PHASE_BITS) - 1);
+}
+
 export function phaseOf(state: State): (typeof PHASES)[number] {
-  return PHASES[state[PHASE] as number] as (typeof PHASES)[number];
+  return PHASES[phaseNumberOf(state)] as (typeof PHASES)[number];
+}
+
+export function stageOf(state: State): number {
+  return (state[PROGRESS] as number) >> PHASE_BITS;
 }
 
 export function processesOf({ processes }: Model, state: State): ProcessItem[] {
@@ -47,14 +56,28 @@ export class Successor {
     words.length = 0;
     words.reserve(state.length + move.processIds.length + move.tupleIds.length);
     const { items } = words;
-    items[PHASE] = move.begins === undefined ? (state[PHASE] as number) : PHASES.indexOf(move.begins);
-    items[FIRST_TUPLE] = mergeProcesses(state, move, items);
+    items[PROGRESS] = move.step === undefined ? (state[PROGRESS] as number) : progressAfter(state, move);
+    items[FIRST_TUPLE] = mergeProcesses(
+      move.stamped ? this.stamped(state, move.stamped) : state,
+      move,
+      items,
+    );
     words.length = mergeTuples(state, move.removes ? found : -1, move.tupleIds, this.model.ranks, items);
 
     if (move.markId >= 0 && state.includes(move.markId, firstTuple))
       throw new Incomplete('A move makes its pinned locations twice.');
     if (this.model.renumbers) this.renumber();
     if (words.length - FIRST_PROCESS > MAX_STATE_SIZE) throw this.tooLarge();
+  }
+
+  private stamped(state: State, stamps: NonNullable<Move['stamped']>): State {
+    const ids = processesOf(this.model, state).map((item) => (stamps.get(item) ?? item).id);
+    const changed = state.slice();
+    changed.set(
+      ids.sort((a, b) => a - b),
+      FIRST_PROCESS,
+    );
+    return changed;
   }
 
   private renumber(): void {
@@ -75,6 +98,10 @@ export class Successor {
       `One state has more than ${withCommas(MAX_STATE_SIZE)} tuples and processes. Do ${what} pile up without end?`,
     );
   }
+}
+
+function progressAfter(state: State, { begins, stage = stageOf(state) }: Move): number {
+  return (stage << PHASE_BITS) | (begins ? PHASES.indexOf(begins) : phaseNumberOf(state));
 }
 
 /** Writes the processes of a state, less the mover and with those that its move leaves. Returns where they end. */

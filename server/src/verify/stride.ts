@@ -6,9 +6,10 @@ import { equal, type Value } from '../model/values.js';
 import { putBy } from '../semantics/request-rules.js';
 import { asProgramError } from '../semantics/run-error.js';
 import type { Answer, Request } from '../semantics/step.js';
+import { PER_KEYS } from '../store/store.js';
 import { claimAfter, claimEntered } from './claims.js';
 import { dependsOnName, FIRST_TEMPORARY } from './fresh-locations.js';
-import type { KeptProcess, PlacedTuple, ProcessItem, TupleItem } from './items.js';
+import type { KeptProcess, Marks, PlacedTuple, ProcessItem, TupleItem } from './items.js';
 import { Incomplete } from './limits.js';
 import type { Model } from './model.js';
 
@@ -116,12 +117,15 @@ class Walk {
     const { program } = model;
     let [process, landmark]: [Process, Process] = [first, first];
     let claim = first.claim ?? claimEntered(program, first);
+    const { gives, awaits, unstarted } = first;
+    if (!isForced && (awaits ?? unstarted) !== undefined)
+      return this.rest(number, first, { gives, awaits, unstarted });
     try {
       for (let taken = 0; process.at !== ENDED; taken++) {
         model.reached[process.at] = true;
         const isOpening = taken === 0 && (result !== undefined || isForced === true);
         if (!isOpening && (!this.joinsSteps || this.steps >= LONGEST_STRIDE)) break;
-        const next = this.step(process, number, isOpening, taken === 0 ? result : undefined);
+        const next = this.step(process, number, isOpening, taken === 0 ? result : undefined, gives);
         if (!next) break;
         if (claim && !(claim = claimAfter(program, claim, process, next))) mover.leavesClaim = true;
         claim ??= claimEntered(program, next);
@@ -141,8 +145,13 @@ class Walk {
       return false;
     }
     if (process.at === ENDED) return (mover.getsOn = true);
-    this.processes.push((mover.own = model.resting(process, claim)));
-    recorder?.rest(number, mover.own);
+    return this.rest(number, process, { claim, gives });
+  }
+
+  private rest(number: number, process: Process, marks: Marks): true {
+    const own = (this.mover.own = this.model.resting(process, marks));
+    this.processes.push(own);
+    this.recorder?.rest(number, own);
     return true;
   }
 
@@ -152,6 +161,7 @@ class Walk {
     number: number,
     isOpening: boolean,
     chosen: Opening['result'],
+    token: string | undefined,
   ): Process | undefined {
     const { program, steps, freshLocations } = this.model;
     freshLocations.wasNameSeen = false;
@@ -161,9 +171,13 @@ class Walk {
     if (!result || !next) return undefined;
 
     this.steps++;
-    const { puts = [], acts = false } = result;
-    for (const put of puts) this.tuples.push(this.model.tuplePutBy(process, put));
     const successors = Array.isArray(next) ? next : [next];
+    const { puts: own = [], acts = false } = result;
+    const puts =
+      token !== undefined && successors.at(-1)?.at === ENDED
+        ? [...own, { location: PER_KEYS, fields: [token] }]
+        : own;
+    for (const put of puts) this.tuples.push(this.model.tuplePutBy(process, put));
     this.mover.getsOn ||= acts || successors.length > 1;
     const children = successors.slice(0, -1).filter(({ at }) => at !== ENDED);
     this.recorder?.step(number, process.at, children.length, !chosen && puts.length + children.length === 0);
@@ -186,6 +200,7 @@ class Walk {
       case 'newloc':
         return { answer: [model.freshLocations.locationNamed(`${request.name}#${this.freshSuffix()}`)] };
       case 'out': {
+        if (model.program.isOutput(request.location)) return { answer: null, acts: true };
         const fields = putBy(model.program, request);
         const tuple = fields && { location: request.location, fields };
         return tuple && (isOpening || model.joinsOut(process, tuple))

@@ -1,4 +1,4 @@
-import type { Process } from '../model/process.js';
+import { UNKNOWN_TICK_TIME } from '../model/schedule.js';
 import { afterPhase } from '../semantics/phases.js';
 import type { ProcessItem } from './items.js';
 import { Matching } from './matching.js';
@@ -6,8 +6,9 @@ import type { Model } from './model.js';
 import { MoveList, Moves, type Move, type Occasion } from './moves.js';
 import { PrivateSteps } from './private-steps.js';
 import { ProcessMoves } from './process-moves.js';
-import { FIRST_PROCESS, FIRST_TUPLE, PHASE, phaseOf } from './states.js';
-import { Strider } from './stride.js';
+import { Stages } from './stages.js';
+import { FIRST_PROCESS, FIRST_TUPLE, phaseNumberOf, phaseOf, stageOf } from './states.js';
+import { Strider, type Opening } from './stride.js';
 
 /** Whether a run can finish in a state, and how. */
 export type Finish = 'done' | 'deadlock' | undefined;
@@ -18,7 +19,11 @@ export class Transitions {
   readonly moves: Moves;
   readonly matching: Matching;
   readonly privateSteps: PrivateSteps | undefined;
+  /** The TICKspouts that go by real time. */
   readonly ticks: readonly number[];
+  readonly stages: Stages;
+  /** Whether records have more to wait for than the input phase. */
+  private readonly isOrdered: boolean;
   private readonly byProcess: (ProcessMoves | undefined)[] = [];
   private readonly triggerMoves = new Map<number | string, Move>();
 
@@ -28,7 +33,9 @@ export class Transitions {
   ) {
     this.moves = new Moves(model, new Strider(model, maxSteps));
     this.matching = new Matching(model);
-    this.ticks = model.program.triggers('tick').map(({ index }) => index);
+    this.ticks = model.program.hasEventTime ? [] : model.program.triggers('tick').map(({ index }) => index);
+    this.stages = new Stages(model, this.moves);
+    this.isOrdered = model.program.orderingTrigger !== undefined;
     const takesPrivateSteps = model.reduces('private') && this.ticks.length === 0;
     this.privateSteps = takesPrivateSteps ? new PrivateSteps(model, this.matching) : undefined;
   }
@@ -36,13 +43,13 @@ export class Transitions {
   /** The move that leads to the first state. */
   get start(): Move {
     const main = this.model.program.mainProcess();
-    return this.starting('main', {}, () => (main ? [main] : []));
+    return this.starting('main', {}, () => (main ? [{ process: main }] : []));
   }
 
   /** Of a process that is met in the loaded state. */
   movesOf(id: number): ProcessMoves {
     const process = this.byProcess[id] ?? this.add(id);
-    process.meetIn(this.matching.state[PHASE] as number);
+    process.meetIn(phaseNumberOf(this.matching.state));
     return process;
   }
 
@@ -53,7 +60,7 @@ export class Transitions {
     const { state } = this.matching;
     const end = state[FIRST_TUPLE] as number;
     let first = FIRST_PROCESS;
-    while (first < end && privateSteps.isRuledOut(state[first] as number, state[PHASE] as number)) first++;
+    while (first < end && privateSteps.isRuledOut(state[first] as number, phaseNumberOf(state))) first++;
     if (first === end) return undefined;
     // Each has to be met, since it may be a rival.
     for (let at = FIRST_PROCESS; at < end; at++) this.movesOf(state[at] as number);
@@ -72,6 +79,7 @@ export class Transitions {
     let isPending = false;
     let isBlocked = false;
     let hasBackgroundWork = false;
+    const [busy, timed]: [ProcessMoves[], ProcessMoves[]] | [] = this.isOrdered ? [[], []] : [];
     list.count = 0;
     for (
       let at = FIRST_PROCESS, twin = -1;
@@ -85,15 +93,21 @@ export class Transitions {
       isPending ||= standing === 'moves' || standing === 'pending';
       isBlocked ||= standing === 'stuck' || standing === 'unfinished';
       hasBackgroundWork ||= process.isBackground && standing !== 'idle' && standing !== 'unfinished';
+      if (standing === 'moves' || process.request?.kind === 'out') busy?.push(process);
+      else if (process.patience < Infinity) timed?.push(process);
     }
 
     const phase = phaseOf(state);
+    const goesOn = busy && timed && phase !== 'main' && this.stages.addTo(list, stageOf(state), busy, timed);
     // Without records the input phase would only add states.
-    const next = afterPhase(phase === 'main' && this.model.records.length === 0 ? 'input' : phase, {
-      isMoving,
-      isPending,
-      isInputUsedUp: true,
-    });
+    const next = afterPhase(
+      phase === 'main' && !this.isOrdered && !this.model.input.hasRecords ? 'input' : phase,
+      {
+        isMoving,
+        isPending,
+        isInputUsedUp: !goesOn && this.stages.isUsedUp(stageOf(state)),
+      },
+    );
     if (next === 'input' || next === 'end') list.add(this.beginning(next));
     // One tick's work at a time. Even so a search with ticks is never called complete.
     if (phase !== 'end' && !hasBackgroundWork) for (const tick of this.ticks) list.add(this.ticking(tick));
@@ -102,25 +116,23 @@ export class Transitions {
   }
 
   private beginning(begins: 'input' | 'end'): Move {
-    const { program, records } = this.model;
-    return this.starting(begins, { begins }, () =>
+    const { program } = this.model;
+    return this.starting(begins, { step: { begins } }, () =>
       begins === 'input'
-        ? records
-        : program.triggers('end').map(({ index }) => program.processAtSpout(index, 1)),
+        ? this.stages.firstOpenings
+        : program.triggers('end').map(({ index }) => ({ process: program.processAtSpout(index, 1) })),
     );
   }
 
   private ticking(tick: number): Move {
-    return this.starting(tick, { tick }, () => [this.model.program.processAtSpout(tick, 1)]);
+    const { program } = this.model;
+    return this.starting(tick, { step: { tick } }, () => [
+      { process: program.processAtSpout(tick, 1, program.boundTo(tick, UNKNOWN_TICK_TIME)) },
+    ]);
   }
 
-  private starting(key: number | string, occasion: Occasion, processes: () => readonly Process[]): Move {
-    const move =
-      this.triggerMoves.get(key) ??
-      this.moves.make(
-        processes().map((process) => ({ process })),
-        occasion,
-      );
+  private starting(key: number | string, occasion: Occasion, openings: () => readonly Opening[]): Move {
+    const move = this.triggerMoves.get(key) ?? this.moves.make(openings(), occasion);
     this.triggerMoves.set(key, move);
     return move;
   }

@@ -3,10 +3,11 @@ import type { RunResources } from '../io/set-up.js';
 import type { Fairness, SourceSpan } from '../model/protocol.js';
 import type { Schedule } from '../model/schedule.js';
 import type { CoveredStatement } from '../model/test-protocol.js';
-import { tickersOf } from '../semantics/phases.js';
 import type { Program } from '../semantics/program.js';
+import { tickersOf } from '../semantics/ticks.js';
 import { coverageOf, unreachedIn } from './coverage.js';
 import { isGraver, type Fault, type Finding } from './finding.js';
+import { planOf } from './input-plan.js';
 import {
   DEFAULT_MAX_STATES,
   FURTHER_STATES,
@@ -47,11 +48,11 @@ export async function verify(
   { sources, services }: RunResources,
   { maxStates = DEFAULT_MAX_STATES, fairness = 'weak', signal, onProgress, onCoverage }: VerifyOptions,
 ): Promise<Verdict> {
-  const [ticker] = tickersOf(program, 0);
+  const [ticker] = tickersOf(program);
   let states = 0;
   try {
     const [records, answers] = [await Records.read(sources), new ServiceAnswers(services)];
-    const subject = { program, records: records.processes(program), answers };
+    const subject = { program, input: planOf(program, await records.arrivals(program)), answers };
     const search = await searchFor(subject, { maxStates, signal, onSlice: onProgress }, fairness);
     states = search.stateCount;
     onCoverage?.(coverageOf(search.model));
@@ -60,7 +61,7 @@ export async function verify(
       return { states, ...(await counterexample(search, search.finding, resources)) };
     }
     if (search.limit) throw new Incomplete(search.limit);
-    if (ticker) {
+    if (ticker && !program.hasEventTime) {
       throw new Incomplete(
         `Ticks of 'on every' on line ${program.component(ticker.index).span.line} can overlap without bound. No fault shows while they do not overlap.`,
       );

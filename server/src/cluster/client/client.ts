@@ -1,11 +1,12 @@
+import type { StoredLines } from '../../io/output/output-files.js';
 import type { RunResources } from '../../io/set-up.js';
 import { checkFingerprint, fingerprintOf } from '../../io/storage/fingerprint.js';
 import type { InputCursor } from '../../io/storage/input-cursor.js';
 import { resumeInput } from '../../io/storage/open-storage.js';
 import { UsageError, type InputError } from '../../model/errors.js';
-import { tickersOf } from '../../semantics/phases.js';
 import type { Program } from '../../semantics/program.js';
 import type { Delivery } from '../../semantics/stepper.js';
+import { tickersOf } from '../../semantics/ticks.js';
 import { FORMAT_VERSION } from '../../store/durable/formats.js';
 import { withoutPassword, type RunAddress } from '../../store/postgres/address.js';
 import { Connection } from '../../store/postgres/connection.js';
@@ -13,6 +14,7 @@ import { databaseTime, lock, tasksCheckedIn } from '../../store/postgres/coordin
 import { linesAfter } from '../../store/postgres/database.js';
 import { ensureSchema, hasSchema, heldInOlderFormat, migrate } from '../../store/postgres/schema.js';
 import { hasStopped, readState, writeState, type State } from '../../store/postgres/state.js';
+import type { Line } from '../../store/store.js';
 import { NimbusError, type Nimbus } from '../../storm/nimbus.js';
 import { Wakeup } from '../../system/wakeup.js';
 import { SharedRun } from '../shared-run.js';
@@ -76,7 +78,12 @@ export class Client {
   /** Makes every check that needs no topology. A refusal leaves cluster and database as they were. */
   static async connect(submission: Submission): Promise<Client> {
     const { program, nimbus, address, delivery, sources } = submission;
-    tickersOf(program, 0);
+    const ordering = program.orderingTrigger;
+    if (ordering)
+      throw new UsageError(
+        `The trigger on line ${ordering.span.line} has 'by', 'per' or 'after', which a cluster cannot run. Use 'klaim run', with --db for a run that survives a crash.`,
+      );
+    tickersOf(program);
     const connection = new Connection(address, 'shared');
     const state = (await hasSchema(connection)) ? await readState(connection) : {};
     if (state.fingerprint)
@@ -110,6 +117,13 @@ export class Client {
     return this.deployment !== undefined && !this.state.halt;
   }
 
+  /** Undefined for a new run. */
+  get storedLines(): StoredLines | undefined {
+    const { connection } = this.run;
+    const after = (count: number): Promise<Line[]> => patiently(() => linesAfter(connection, count));
+    return this.state.fingerprint && { name: connection.description, linesAfter: after };
+  }
+
   interrupt(): void {
     this.isInterrupted = true;
     this.wakeup.ring();
@@ -118,7 +132,7 @@ export class Client {
   /** Shows the lines after the first `shown`. `print` may hold it back, and resolves to whether it has written them. */
   async follow(
     shown: number,
-    print: (lines: string[]) => Promise<boolean>,
+    print: (lines: Line[], before: number) => Promise<boolean>,
     onStarted: () => void,
   ): Promise<Ending> {
     if (!this.isOver) {
@@ -129,13 +143,13 @@ export class Client {
     const { connection } = this.run;
     for (let [count, nextLook] = [shown, 0]; !this.isInterrupted;) {
       const state = await patiently(() => readState(connection));
-      const refusal = this.feeder.input.refusal;
+      const refusal = this.feeder.refusal;
       if (refusal && (await this.feeder.hasDrained())) await this.remove();
       else if (hasStopped(state) && this.deployment) await this.remove();
 
       const lines =
         this.submission.detach && this.deployment ? [] : await patiently(() => linesAfter(connection, count));
-      const areShown = await print(lines);
+      const areShown = await print(lines, count);
       if (lines.length > 0) {
         count += lines.length;
         if (areShown) await patiently(() => writeState(connection, { linesShown: count }));

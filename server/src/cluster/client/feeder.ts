@@ -1,8 +1,10 @@
 import { InputFeed } from '../../io/input/feed.js';
 import type { RecordSource } from '../../io/input/source.js';
 import { segmentsByTrigger, type InputCursor } from '../../io/storage/input-cursor.js';
-import { UsageError } from '../../model/errors.js';
+import { UsageError, type InputError } from '../../model/errors.js';
 import type { Process } from '../../model/process.js';
+import { refusalOf } from '../../semantics/arrivals.js';
+import { Turns } from '../../semantics/record-order.js';
 import { triggeredProcessId } from '../../semantics/step.js';
 import { lock } from '../../store/postgres/coordination.js';
 import { countForegroundRoots } from '../../store/postgres/roots.js';
@@ -18,6 +20,7 @@ const MOST_OPEN_ROOTS = 25_000;
 /** Hands records over to a run on a cluster, as roots, together with the cursor that says how far it has read. */
 export class Feeder {
   readonly input: InputFeed;
+  private readonly turns = new Turns();
   private storedCursors: string;
 
   constructor(
@@ -27,8 +30,12 @@ export class Feeder {
     state: State,
     private readonly wakeup: Wakeup,
   ) {
-    this.input = new InputFeed(run.program, sources, wakeup.ring, undefined, cursors);
+    this.input = new InputFeed(run.program, sources, wakeup.ring, cursors, state.streams?.inputs);
     this.storedCursors = JSON.stringify(state.cursors ?? {});
+  }
+
+  get refusal(): InputError | undefined {
+    return refusalOf(this.input.channels);
   }
 
   /** Returns whether it handed anything over. A client that is about to detach does not wait for room. */
@@ -39,14 +46,15 @@ export class Feeder {
 
     const processes: Process[] = [];
     while (processes.length < RECORDS_TO_A_BATCH) {
-      const record = input.take();
+      const record = this.refusal ? undefined : this.turns.take(input.channels);
       if (record)
-        processes.push(run.program.processAtSpout(record.trigger, triggeredProcessId(1), record.variables));
+        processes.push(run.program.processAtSpout(record.spout, triggeredProcessId(1), record.variables));
+      else if (input.canRefill) input.refill();
       else if (input.isStalled) await this.wakeup.sleep(Infinity);
       else break;
     }
-    if (processes.length === 0 && !input.isUsedUp) return false;
-    await this.store(processes, input.isUsedUp);
+    if (processes.length === 0 && !input.hasEnded) return false;
+    await this.store(processes, input.hasEnded);
     return true;
   }
 
@@ -71,7 +79,7 @@ export class Feeder {
           for (const process of processes) effects.continueInRoot('input', process);
         else if (stored !== JSON.stringify(cursors))
           throw new UsageError(`Another client is feeding the run in ${connection.description}.`);
-        Object.assign(newState, { cursors, isSealed });
+        Object.assign(newState, { cursors, streams: { ticks: [], inputs: this.input.state }, isSealed });
       }),
     );
     this.storedCursors = JSON.stringify(cursors);

@@ -1,5 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
-import { Phases, tickersOf, type Ticker } from '../../semantics/phases.js';
+import { Phases } from '../../semantics/phases.js';
+import { Starter } from '../../semantics/starter.js';
+import { firstTicks, WallTime, type DueTicker } from '../../semantics/wall-time.js';
 import { sweepBlobs } from '../../store/postgres/blob-reader.js';
 import { DatabaseError } from '../../store/postgres/connection.js';
 import { takeSnapshot } from '../../store/postgres/coordination.js';
@@ -16,7 +18,7 @@ const AFTER_KILL_MS = 2000;
 
 /** Drives a run's timers and phases from inside the topology, by the embedded engine's own rules. */
 export class Coordinator {
-  private tickers: readonly Ticker[] | undefined;
+  private tickers: readonly DueTicker[] | undefined;
   private nextSweep = performance.now() + BLOBS_SWEPT_EVERY_MS;
 
   constructor(private readonly context: TaskContext) {}
@@ -48,20 +50,22 @@ export class Coordinator {
     const { phase = 'main', isSealed = false, time = 0 } = state;
     const input = {
       isUsedUp: isSealed || program.triggers('input').length === 0,
-      take: () => undefined,
+      startNext: () => false,
       refusal: undefined,
     };
-    const phases = new Phases(
-      { program, store, effects, input, clock },
-      (this.tickers ??= tickersOf(program, clock.now())),
+    const parts = { store, effects, input, starter: new Starter(program, store, effects) };
+    const phases = new Phases(parts);
+    const timers = new WallTime(
+      { ...parts, clock, calendar: Date },
+      (this.tickers ??= firstTicks(program, clock.now())),
     );
     Object.assign(store.census, census);
     store.setProgress({ phase });
 
     const now = clock.now();
-    const isOverdue = Math.min(deadline, phases.hasForegroundWork ? idleDeadline : Infinity) <= now;
-    if (isOverdue) await store.fetchOverdue(now, phases.hasForegroundWork);
-    phases.fireTimers();
+    const isOverdue = Math.min(deadline, timers.hasForegroundWork ? idleDeadline : Infinity) <= now;
+    if (isOverdue) await store.fetchOverdue(now, timers.hasForegroundWork);
+    timers.fireTimers();
     // Timeouts have changed counts that were not exact, so the phase is decided from the next snapshot.
     if (!isOverdue) phases.moveOn(0);
 

@@ -2,6 +2,7 @@ import { setEntry } from '../../collections/undo.js';
 import { pendingMoveOf, processOf, type Move } from '../../embedded/moves.js';
 import { Run, TIME_SLICE_MS } from '../../embedded/run.js';
 import { SHORT_TURNS_FOR } from '../../embedded/scheduler.js';
+import { startingAt } from '../../model/clock.js';
 import type { Process } from '../../model/process.js';
 import type { Access } from '../../semantics/effects.js';
 import type { Root } from '../../store/store.js';
@@ -17,6 +18,7 @@ import type { Launched } from './launched.js';
 import { ObservedProgram } from './observed-program.js';
 import { OutsideWorld } from './outside-world.js';
 import { PausableClock } from './pausable-clock.js';
+import { RunOutput, type Console } from './run-output.js';
 import { newCue, Script, type Cue } from './script.js';
 import type { Stop } from './stop.js';
 import { ThreadFinder } from './thread-finder.js';
@@ -24,8 +26,6 @@ import { allThreads, depthOf, isVisible, readyThread, type Thread } from './thre
 
 /** `busy`: there is more to do at once. `idle`: it waits for a timer, a service or input. `over`: it has its outcome. */
 export type Progress = Stop | 'busy' | 'idle' | 'over';
-
-export type Output = (category: 'stdout' | 'console', line: string) => void;
 
 const MOVES_BETWEEN_CLOCK_READS = 64;
 const NO_HITS: readonly number[] = [];
@@ -40,8 +40,7 @@ export class Debuggee {
   readonly script: Script;
   readonly fastForward: FastForward;
   readonly threads: ThreadFinder;
-  /** While the run only looks ahead, nothing is printed. */
-  isSilent = false;
+  readonly output: RunOutput;
   /** The latest failure of an invariant, which a step back may have undone since. */
   breach: Breach | undefined;
   goal: Goal = { kind: 'end' };
@@ -55,20 +54,27 @@ export class Debuggee {
   private incident: (Omit<Stop, 'thread'> & { process?: Process }) | undefined;
 
   constructor(
-    { program, resources, options }: Launched,
+    { program, resources, options, files }: Launched,
     /** Absent when running without debugging. */
     breakpoints: Breakpoints | undefined,
     /** Absent then too, and with a database. */
     readonly history: History | undefined,
-    private readonly output: Output,
+    console: Console,
   ) {
+    this.output = new RunOutput(program, files, this.world, console);
     const services = history ? this.world.guard(resources.services) : resources.services;
     const listeners = {
       onFailure: (root: Root) => this.noteFailure(root),
       onAccess: (access: Access) => this.noteAccess(access),
     };
+    // So that a tick has the same time again after a step back.
+    const calendar = startingAt(Date.now(), this.clock);
     const observed = new ObservedProgram(program, (process) => this.noteEnd(process));
-    this.run = new Run(observed, { ...resources, services }, { clock: this.clock, ...options, ...listeners });
+    this.run = new Run(
+      observed,
+      { ...resources, services },
+      { clock: this.clock, calendar, ...options, ...listeners },
+    );
     this.threads = new ThreadFinder(this.run);
     this.recorder = new Recorder(this.run);
     this.script = new Script(this.recorder.log);
@@ -205,7 +211,7 @@ export class Debuggee {
 
   /** With a database, lines come out only once they are committed. */
   showOutput(): void {
-    for (const line of this.run.store.takeOutput()) this.write('stdout', line);
+    this.output.show(this.run.store.takeOutput());
   }
 
   private markChecked(process: Process, hits: readonly number[]): void {
@@ -260,7 +266,7 @@ export class Debuggee {
 
   private readonly log = (line: string): void => {
     this.showOutput();
-    this.write('console', line);
+    this.output.write('console', line);
   };
 
   private chooseMove(cue: Cue): Move | undefined {
@@ -308,10 +314,6 @@ export class Debuggee {
   private stopAfterIncident(mover?: Process): Stop {
     const { process = mover, ...stop } = this.incident as NonNullable<Debuggee['incident']>;
     return { ...stop, thread: process ? this.threads.of(process) : this.threads.ofOrAny() };
-  }
-
-  private write(category: Parameters<Output>[0], line: string): void {
-    if (!this.isSilent) this.world.once(`${category} ${line}`, () => this.output(category, line));
   }
 
   private noteFailure(root: Root): void {

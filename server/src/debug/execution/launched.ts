@@ -1,4 +1,5 @@
 import type { RunOptions } from '../../embedded/run-options.js';
+import type { OutputFiles } from '../../io/output/output-files.js';
 import type { RunResources } from '../../io/set-up.js';
 import type { Analysis } from '../../language/analysis.js';
 import type { Program } from '../../semantics/program.js';
@@ -8,6 +9,7 @@ export interface Launched {
   readonly analysis: Analysis;
   readonly program: Program;
   readonly resources: RunResources;
+  readonly files: OutputFiles;
   readonly options: RunOptions;
   /** The launch came with a counterexample, which an edit has since made useless. */
   readonly hasLostSchedule?: boolean;

@@ -68,7 +68,7 @@ export class Retracer {
     const start = { position: history.log.mark(), time: clock.now() };
     const [lastStep, deadline] = [run.steps + MOST_STEPS_SCOUTED, performance.now() + SCOUTING_PATIENCE_MS];
     script.dropAhead();
-    debuggee.isSilent = true;
+    debuggee.output.isSilent = true;
     await this.aside(async () => {
       while (!run.outcome && run.steps < lastStep) {
         if (debuggee.recording(() => this.advance(start.time, breakpoints.rules)) || run.outcome) continue;
@@ -77,7 +77,7 @@ export class Retracer {
       }
       debuggee.rewind(start);
     });
-    debuggee.isSilent = false;
+    debuggee.output.isSilent = false;
   }
 
   /** For work that ends where it began. */

@@ -212,7 +212,7 @@ export class Controller {
     const { storage, wasOver } = this.run;
     this.reporter.hasPrinted = Boolean(storage?.earlier?.linesPrinted);
     for await (const lines of storage?.store.earlierLines(wasOver) ?? []) {
-      for (const line of lines) this.reporter.write('stdout', line);
+      this.debuggee.output.show(this.launched.files.without(lines));
       this.reporter.flush();
     }
   }
@@ -303,7 +303,7 @@ export class Controller {
     if (ending?.thread && debuggee.breakpoints.exceptions.has(ending.filter)) return ending;
     const last = !hasBeenShown && !ending && isStep(debuggee.goal) ? debuggee.lastStop() : undefined;
     if (last?.thread) return last;
-    if (outcome.status === 'done') reporter.sumUp(run, outcome);
+    if (outcome.status === 'done') reporter.sumUp(run, outcome, this.launched.files);
     reporter.flush();
     await (this.closing ??= this.navigator.catchUp().then(() => run.close()));
     reporter.sendLastTimeline(() => this.navigator.timeline());

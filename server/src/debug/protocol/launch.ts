@@ -4,8 +4,9 @@ import { parseFailure } from '../../embedded/faults.js';
 import type { RunOptions } from '../../embedded/run-options.js';
 import { parseInputs, READING_OPTIONS, type InputOptions } from '../../io/input/options.js';
 import { STDIN } from '../../io/input/source.js';
+import { openOutputs } from '../../io/output/output-files.js';
 import { checkedSchedule, readSchedule, scheduleHash } from '../../io/schedule-file.js';
-import { loadProgram } from '../../io/set-up.js';
+import { loadProgram, type Launch } from '../../io/set-up.js';
 import { firstErrorOf, type Analysis } from '../../language/analysis.js';
 import { analyseFile } from '../../language/disk-files.js';
 import type { Test } from '../../language/generated/ast.js';
@@ -58,9 +59,10 @@ export async function load(fields: LaunchFields, onNotice?: InputOptions['onNoti
             typeof value === 'string' ? value : JSON.stringify(value),
           ]),
         ),
-        ...inputOptionsOf(fields),
+        ...fileOptionsOf(fields),
         cwd: fields.cwd ?? folder,
         onNotice,
+        path,
         storage:
           fields.db === undefined
             ? undefined
@@ -74,7 +76,8 @@ export async function load(fields: LaunchFields, onNotice?: InputOptions['onNoti
     );
     const hasLostSchedule = isOfAnotherProgram(fields.schedule, program);
     const schedule = hasLostSchedule ? undefined : scheduleOf(fields, fields.cwd ?? folder, program);
-    return { path, analysis, program, resources, options: { ...options, schedule }, hasLostSchedule };
+    const files = await openOutputs(program, resources);
+    return { path, analysis, program, resources, files, options: { ...options, schedule }, hasLostSchedule };
   } catch (cause) {
     throw inLaunchTerms(cause, path);
   }
@@ -115,10 +118,11 @@ function scheduleOf(fields: LaunchFields, folder: string, program: Program): Sch
     : checkedSchedule(schedule, '"schedule"', program);
 }
 
-function inputOptionsOf(fields: LaunchFields): InputOptions {
-  const { input = [], inputFormat, encoding, decimal, columns, follow } = fields;
+function fileOptionsOf(fields: LaunchFields): InputOptions & Pick<Launch, 'output'> {
+  const { input = [], output = [], inputFormat, encoding, decimal, columns, follow } = fields;
   const isTexts = (value: unknown = []): boolean => [value].flat().every((text) => typeof text === 'string');
-  if (!isTexts(input)) throw new UsageError('"input" must be FILE or NAME=FILE, or a list of these.');
+  const noFile = (['input', 'output'] as const).find((option) => !isTexts(fields[option]));
+  if (noFile) throw new UsageError(`"${noFile}" must be FILE or NAME=FILE, or a list of these.`);
   const wrong = READING_OPTIONS.find((option) => !isTexts(fields[option]));
   if (wrong) throw new UsageError(`"${wrong}" must be VALUE or NAME=VALUE, or a list of these.`);
   if (follow !== undefined && typeof follow !== 'boolean')
@@ -126,7 +130,7 @@ function inputOptionsOf(fields: LaunchFields): InputOptions {
   const inputs = parseInputs([input].flat());
   if ([...inputs.values()].flat().includes(STDIN))
     throw new UsageError('"input" must name a file, since the debugger has no stdin.');
-  return { inputs, inputFormat, encoding, decimal, columns, follow };
+  return { inputs, inputFormat, encoding, decimal, columns, follow, output: [output].flat() };
 }
 
 function wholeNumber(

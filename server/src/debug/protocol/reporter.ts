@@ -2,6 +2,8 @@ import { ContinuedEvent, Event, InvalidatedEvent, OutputEvent, ThreadEvent } fro
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { PlaceInLoop } from '../../embedded/director.js';
 import type { Run } from '../../embedded/run.js';
+import type { OutputFiles } from '../../io/output/output-files.js';
+import { counted } from '../../model/prose.js';
 import { STATE_EVENT, type RunState } from '../../model/protocol.js';
 import { LAST_TIMELINE_EVENT, type Timeline } from '../../model/timeline-protocol.js';
 import { reportOf } from '../../report/result.js';
@@ -58,12 +60,14 @@ export class Reporter {
   }
 
   /** An empty console would look as if nothing had run. */
-  sumUp(run: Run, outcome: Outcome): void {
-    if (!run.program.prints) {
+  sumUp(run: Run, outcome: Outcome, { written }: OutputFiles): void {
+    if (run.program.isSilent) {
       const { variables, spaces } = reportOf(run, outcome);
       for (const line of stateLines(variables, spaces, MOST_TUPLES_PRINTED)) this.write('stdout', line);
     }
-    if (!this.hasPrinted) this.write('console', 'The run has ended, and printed nothing.');
+    for (const [path, rows] of written) this.write('console', `${path} has ${counted(rows, 'row')}.`);
+    if (!this.hasPrinted && written.length === 0)
+      this.write('console', 'The run has ended, and printed nothing.');
   }
 
   tellOfSchedule({ director, outcome }: Run): void {

@@ -7,6 +7,7 @@ import { previewTuple } from '../../model/value-text.js';
 import { List, type Location, type Tuple, type Value } from '../../model/values.js';
 import { evaluator } from '../../semantics/code/evaluator.js';
 import type { ExpressionCode } from '../../semantics/code/expression-code.js';
+import { checkUseOfOutputs } from '../../semantics/code/outputs.js';
 import type { Code } from '../../semantics/code/source.js';
 import { ScopedFragment } from '../execution/fragments.js';
 import type { Thread } from '../execution/threads.js';
@@ -32,7 +33,9 @@ export function evaluateIn(run: Run, frame: StackFrame, text: string, mayChange:
   if (action.kind === 'out') {
     const location = evaluate<Location>((code) => code.place(action.place));
     const fields = evaluate<Tuple>((code) => code.values(action.fields));
-    if (run.effects.out({ kind: 'out', location, fields }, false) === undefined)
+    const request = { kind: 'out', location, fields } as const;
+    checkUseOfOutputs(run.program.outputs, request);
+    if (run.effects.out(request, false) === undefined)
       throw new UsageError('Only the program can call a service module.');
     run.reconsiderEnd();
     return { report: `put ${previewTuple(fields)} at ${location.name}`, changesRun: true };

@@ -7,6 +7,7 @@ import { frameName } from '../../report/descriptions.js';
 import { locationNames } from '../../report/result.js';
 import type { Stop } from '../execution/stop.js';
 import { allThreads, depthOf, type Thread } from '../execution/threads.js';
+import { clockVariables } from './clock-scope.js';
 import { References } from './references.js';
 import { stormVariables } from './storm-scope.js';
 import { listing, VariableTree, type Container } from './variables.js';
@@ -104,11 +105,15 @@ export class StopView {
       listing(locationNames(run.program, run.store), (name) => tree.space(name));
     const storm = (): Container =>
       listing(stormVariables(run, this.frame(frameId).thread), (variable) => variable);
+    const { eventTime } = run.triggers;
+    const clock =
+      eventTime && ((): Container => listing(clockVariables(run, eventTime, tree), (variable) => variable));
     const variables = tree.scope(hashmap);
     this.hashmapScopes.set(variables.variablesReference, frameId);
     return [
       { name: 'Variables', presentationHint: 'locals', expensive: false, ...variables },
       { name: 'Spaces', expensive: false, ...tree.scope(spaces) },
+      ...(clock ? [{ name: 'Clock', expensive: false, ...tree.scope(clock) }] : []),
       { name: 'Storm', expensive: false, ...tree.scope(storm) },
     ];
   }

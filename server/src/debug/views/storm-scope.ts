@@ -2,7 +2,7 @@ import type { Run } from '../../embedded/run.js';
 import { turnOf } from '../../embedded/storm-tuples.js';
 import { ackerValue } from '../../engine/acker.js';
 import { StormTuple } from '../../engine/tuple.js';
-import { withCommas } from '../../model/limits.js';
+import { spanText } from '../../model/prose.js';
 import { componentId } from '../../model/topology.js';
 import { variablesText, waitingText } from '../../report/descriptions.js';
 import { unfinishedBusiness } from '../../semantics/idleness.js';
@@ -39,13 +39,13 @@ function whereabouts(run: Run, thread: Thread): Variable[] {
   }
 }
 
-function parked({ program, clock }: Run, waiter: Waiter): Variable[] {
-  const left = Math.max(0, Math.ceil(waiter.deadline - clock.now()));
+function parked({ program, clock, triggers }: Run, waiter: Waiter): Variable[] {
+  const left = Math.max(0, Math.ceil(waiter.deadline - (triggers.eventTime?.clock ?? clock).now()));
   const business = waiter.idle && unfinishedBusiness(program, waiter.process);
   return [
     leaf('tuple', 'acked; the process is parked'),
     leaf('waits for', waitingText(program, waiter)),
-    ...(left < Infinity ? [leaf('time left', `${withCommas(left)} ms`)] : []),
+    ...(left < Infinity ? [leaf('time left', spanText(left))] : []),
     ...(business ? [leaf('not idle', business)] : []),
   ];
 }

@@ -91,6 +91,10 @@ export class VariableTree {
     };
   }
 
+  group(name: string, value: string, children: Container): Variable {
+    return { name, value, ...this.register(children) };
+  }
+
   tuple(name: string, fields: Tuple): Variable {
     const text = previewTuple(fields);
     return {

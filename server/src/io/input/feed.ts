@@ -1,11 +1,14 @@
-import type { Random } from '../../collections/random.js';
-import { remember } from '../../collections/undo.js';
+import { Queue } from '../../collections/queue.js';
+import { remember, setEntry } from '../../collections/undo.js';
 import { InputError } from '../../model/errors.js';
-import type { Hashmap } from '../../model/process.js';
-import type { Tuple } from '../../model/values.js';
-import type { InputRecord, RecordSupply } from '../../semantics/phases.js';
-import type { Program } from '../../semantics/program.js';
-import type { InputCursor } from '../storage/input-cursor.js';
+import { RecordValue, type Value } from '../../model/values.js';
+import { inputName, NO_TIME, type Arrival, type InputChannel } from '../../semantics/arrivals.js';
+import type { Program, Trigger } from '../../semantics/program.js';
+import { detached } from '../../semantics/values/texts.js';
+import type { InputState, StreamState } from '../../store/store.js';
+import { hashedPart, type InputCursor } from '../storage/input-cursor.js';
+import { Judge } from './judge.js';
+import { ReadAhead } from './read-ahead.js';
 import {
   recordMessage,
   Unreadable,
@@ -14,127 +17,153 @@ import {
   type SourceRecord,
 } from './source.js';
 
-/** Each batch leads to the next, so going back in time needs only the batch that was current then. */
-interface Batch {
-  readonly records: readonly SourceRecord[];
-  readonly read?: RecordBatch;
-  next?: Batch | 'reading' | 'ended' | InputError;
-}
-
-/** One source, read at most one batch ahead. That is the back pressure on a file or a pipe. */
-class Channel {
+class Channel implements InputChannel {
+  readonly trigger: Trigger<'input'>;
+  readonly late: number;
+  readonly isLive: boolean;
+  readonly batches: ReadAhead;
+  greatest: number;
   taken: number;
-  private batch: Batch;
-  private position = 0;
-  private readonly bind: (values: Tuple, number: number) => Hashmap;
+  refusal: InputError | undefined = undefined;
+  /** The other triggers of its input. */
+  siblings: readonly Channel[] = [];
+  private readonly judge: Judge;
+  private readonly errorSpout: number | undefined;
+  private readonly reported: Map<number, true>;
+  private readonly ahead = new Queue<Arrival>();
 
   constructor(
-    readonly source: RecordSource,
+    source: RecordSource,
     private readonly program: Program,
-    private readonly wake: () => void,
+    wake: () => void,
     private readonly cursor: InputCursor | undefined,
+    stored: InputState | undefined,
   ) {
+    this.trigger = program.component(source.trigger) as Trigger<'input'>;
+    this.judge = new Judge(program, this.trigger);
+    this.late = this.judge.late;
+    this.isLive = source.size === undefined;
+    this.errorSpout = program.triggers('error')[0]?.index;
+    this.greatest = stored?.greatest ?? NO_TIME;
+    this.reported = new Map(stored?.reported.map((number) => [number, true]));
     this.taken = cursor?.records ?? 0;
-    this.batch = { records: cursor?.unread?.records ?? [], read: cursor?.unread };
-    this.bind = program.recordBinder(source.trigger);
-    this.readAfter(this.batch);
+    this.batches = new ReadAhead(source, wake, cursor?.unread);
   }
 
-  get state(): 'ready' | 'reading' | 'ended' | InputError {
-    if (this.position < this.batch.records.length) return this.stateAt(this.batch, this.position);
-    const { next = 'reading' } = this.batch;
-    return typeof next === 'object' && 'records' in next ? this.stateAt(next, 0) : next;
+  get hasEnded(): boolean {
+    return this.batches.end === 'ended' && this.ahead.size === 0;
   }
 
-  private stateAt({ records, read }: Batch, position: number): 'ready' | InputError {
-    const record = records[position];
-    if (!(record instanceof Unreadable) || !read) return 'ready';
-    const { line } = this.program.component(this.source.trigger).span;
-    return new InputError(recordMessage(read.file, read.lineOf(position), record.cause), line);
+  get state(): InputState {
+    return { greatest: this.greatest, reported: [...this.reported.keys()] };
   }
 
-  take(): InputRecord {
-    remember(this);
-    if (this.position === this.batch.records.length) {
-      const used = this.batch;
-      [this.batch, this.position] = [used.next as Batch, 0];
-      // Once old, a dead batch would keep all that follow it alive until a full collection.
-      remember(used);
-      used.next = undefined;
-      this.readAfter(this.batch);
+  take(): Arrival | undefined {
+    return this.ahead.size > 0 ? this.ahead.shift() : this.read();
+  }
+
+  /** False while more is still to be read. */
+  judgeAll(): boolean {
+    do {
+      this.batches.refill();
+      for (let arrival; (arrival = this.read());) this.ahead.push(arrival);
+      if (this.refusal) throw this.refusal;
+    } while (this.batches.canRefill);
+    return this.batches.end !== undefined;
+  }
+
+  private read(): Arrival | undefined {
+    const { batches, reported } = this;
+    for (let batch; !this.refusal && (batch = batches.current);) {
+      const { position } = batches;
+      const number = this.taken + 1;
+      const verdict = this.judge.judge(batch.records[position] as SourceRecord, number, this.greatest);
+      remember(this);
+      if (verdict instanceof Unreadable && this.errorSpout === undefined) {
+        const message = recordMessage(batch.file, batch.lineOf(position), verdict.cause);
+        return void (this.refusal = new InputError(message, this.trigger.span.line));
+      }
+      this.cursor?.note(hashedPart(batch, position));
+      this.taken = number;
+      batches.step();
+      const wasReported = reported.size > 0 && reported.has(number);
+      if (wasReported) setEntry(reported, number, undefined);
+      if (!(verdict instanceof Unreadable)) {
+        if (verdict.time !== undefined && verdict.time > this.greatest) this.greatest = verdict.time;
+        return verdict;
+      }
+      if (!wasReported) return this.report(batch, position, verdict);
     }
-    const { records } = this.batch;
-    const record = records[this.position++] as Tuple;
-    this.cursor?.note(record);
-    const variables = this.bind(record, ++this.taken);
-    return {
-      trigger: this.source.trigger,
-      variables,
-      number: this.taken,
-      endsBatch: this.position === records.length,
-    };
+    if (batches.end instanceof Error && !this.refusal) {
+      remember(this);
+      this.refusal = batches.end;
+    }
+    return undefined;
   }
 
-  private readAfter(batch: Batch): void {
-    if (batch.next) return;
-    batch.next = 'reading';
-    void this.source.batches
-      .next()
-      .then(
-        ({ value: read }) => (batch.next = read ? { records: read.records, read } : 'ended'),
-        (error: InputError) => (batch.next = error),
-      )
-      .then(this.wake);
+  private report(batch: RecordBatch, position: number, { cause }: Unreadable): Arrival {
+    const { taken: number, greatest, errorSpout: spout = NaN } = this;
+    for (const sibling of this.siblings) if (sibling.taken < number) setEntry(sibling.reported, number, true);
+    const error = new Map<string, Value>([
+      ['input', this.trigger.operation.source ?? null],
+      ['file', batch.file],
+      ['line', batch.lineOf(position)],
+      ['text', detached(batch.textOf(position))],
+      ['message', cause],
+    ]);
+    const variables = this.program.boundTo(spout, new RecordValue(error));
+    return { spout, variables, number, time: this.trigger.operation.by && greatest };
   }
 }
 
-/** The records of all input triggers, which take turns. */
-export class InputFeed implements RecordSupply {
-  private readonly channels: readonly Channel[];
-  private turn = 0;
+/** The records of all input triggers. Within a batch they are at hand, and only `refill` goes on to the next. */
+export class InputFeed {
+  readonly channels: readonly Channel[];
 
   constructor(
     program: Program,
     readonly sources: readonly RecordSource[],
     wake: () => void,
-    private readonly random: Random | undefined,
     cursors?: readonly InputCursor[],
+    stored?: StreamState['inputs'],
   ) {
     this.channels = sources.map(
-      (source, position) => new Channel(source, program, wake, cursors?.[position]),
+      (source, position) => new Channel(source, program, wake, cursors?.[position], stored?.[source.trigger]),
     );
+    for (const channel of this.channels)
+      channel.siblings = this.channels.filter(
+        (other) => other !== channel && inputName(other.trigger) === inputName(channel.trigger),
+      );
   }
 
   get recordsTaken(): number {
     return this.channels.reduce((sum, { taken }) => sum + taken, 0);
   }
 
-  get isUsedUp(): boolean {
-    return this.channels.every(({ state }) => state === 'ended');
+  get hasEnded(): boolean {
+    return this.channels.every(({ hasEnded }) => hasEnded);
   }
 
   /** A file's next batch is still being read. A pipe never stalls a run, since it may stay silent. */
   get isStalled(): boolean {
-    return this.channels.some(({ source, state }) => source.size !== undefined && state === 'reading');
+    return this.channels.some(({ isLive, batches }) => !isLive && batches.isReading);
   }
 
-  get refusal(): InputError | undefined {
-    for (const { state } of this.channels) if (typeof state === 'object') return state;
-    return undefined;
+  get canRefill(): boolean {
+    return this.channels.some(({ batches }) => batches.canRefill);
   }
 
-  take(): InputRecord | undefined {
-    const { channels } = this;
-    if (this.refusal) return undefined;
-    const first = this.random?.below(channels.length) ?? this.turn;
-    for (let offset = 0; offset < channels.length; offset++) {
-      const channel = channels[(first + offset) % channels.length] as Channel;
-      if (channel.state !== 'ready') continue;
-      remember(this);
-      this.turn = (first + offset + 1) % channels.length;
-      return channel.take();
-    }
-    return undefined;
+  get state(): StreamState['inputs'] {
+    return Object.fromEntries(this.channels.map(({ trigger, state }) => [trigger.index, state]));
+  }
+
+  refill(): void {
+    for (const { batches } of this.channels) batches.refill();
+  }
+
+  /** For verify and its schedules, which have to agree on the trigger that reports a bad record. False until all is read. */
+  judgeAll(): boolean {
+    return this.channels.every((channel) => channel.judgeAll());
   }
 
   close(): void {

@@ -84,7 +84,7 @@ export function readingOf(options: ReadingFields, name: string): Reading {
   };
 }
 
-function named(text: string): [name: string, value: string] {
+export function named(text: string): [name: string, value: string] {
   const [, name = UNNAMED, value = text] = /^([\p{L}_][\p{L}\p{M}\p{Nd}_]*)=(.+)$/su.exec(text) ?? [];
   return [name.normalize('NFC'), value];
 }

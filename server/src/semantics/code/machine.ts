@@ -5,6 +5,7 @@ import type { HashmapLayout } from '../hashmap.js';
 import { makesRequest, type Answer, type Request } from '../step.js';
 import { Children } from './children.js';
 import { Context, labelOf } from './context.js';
+import type { Outputs } from './outputs.js';
 import { RegionWriter, type Region, type Traps } from './region.js';
 import { StepCode } from './step-code.js';
 
@@ -17,6 +18,7 @@ export interface Compilable {
   /** By scope. */
   readonly layouts: readonly HashmapLayout[];
   readonly params: ReadonlyMap<string, Value>;
+  readonly outputs: Outputs;
 }
 
 /** Runs a program's steps as generated JavaScript. Each region of it is written when a process first comes to it. */
@@ -44,14 +46,21 @@ export class Machine {
   }
 
   private compile(index: number): Region {
-    const { components, scopes, layouts, params } = this.program;
+    const { components, scopes, layouts, params, outputs } = this.program;
     const { scope } = components[index] as Component;
     const start = this.scopeStarts.get(scope) as number;
     const from = index - ((index - start) % COMPONENTS_TO_A_REGION);
     const own = components
       .slice(from, from + COMPONENTS_TO_A_REGION)
       .filter((component) => component.scope === scope);
-    const writer = new RegionWriter(own, layouts[scope] as HashmapLayout, layouts, params, this.traps);
+    const writer = new RegionWriter(
+      own,
+      layouts[scope] as HashmapLayout,
+      layouts,
+      params,
+      outputs,
+      this.traps,
+    );
     const region = writer.compile((component) => new StepCode(component, writer, scopes).code);
     this.regions.fill(region, from, from + own.length);
     return region;

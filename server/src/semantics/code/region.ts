@@ -1,3 +1,5 @@
+import type { Expression } from '../../model/expressions.js';
+import { traitsOf } from '../../model/operation-table.js';
 import type { Successor } from '../../model/operations.js';
 import { ENDED, MAIN_PROCESS_ID, type Process } from '../../model/process.js';
 import type { Component } from '../../model/topology.js';
@@ -7,6 +9,7 @@ import { ROOT_BUDGET } from '../step.js';
 import type { ParSite } from './children.js';
 import { labelOf, type Context } from './context.js';
 import { ExpressionCode } from './expression-code.js';
+import { checkUseOfOutputs, expectNoOutput, type Outputs } from './outputs.js';
 import { Source, type Code } from './source.js';
 
 /** Takes steps from a label on, until it has to stop or its process leaves the region. */
@@ -34,19 +37,27 @@ export class RegionWriter {
   readonly expressions: ExpressionCode;
   private readonly used = new Set<number>();
   private readonly assigned = new Set<number>();
+  /** Whether the step that is being written has a place that could turn out to be an output. */
+  private mayReachOutput = false;
 
   constructor(
     private readonly components: readonly Component[],
     private readonly layout: HashmapLayout,
     readonly layouts: readonly HashmapLayout[],
     params: ReadonlyMap<string, Value>,
+    private readonly outputs: Outputs,
     private readonly traps: Traps | undefined,
   ) {
     this.expressions = new ExpressionCode(this.source, params, (name) => this.read(name));
   }
 
   compile(stepCode: (component: Component) => Code): Region {
-    const cases = this.components.map((component) => this.before(component.index) + stepCode(component));
+    const cases = this.components.map((component) => {
+      this.mayReachOutput =
+        this.outputs.size > 0 &&
+        traitsOf(component.operation).tables.some(({ place }) => place.kind !== 'location');
+      return this.before(component.index) + stepCode(component);
+    });
     const [first, last] = [this.components[0], this.components.at(-1)] as [Component, Component];
     const locals = [...this.used].map((slot) => `let v${slot} = ${this.slotCode(slot)};`);
     // Most processes of a stream job end in their first turn, and only a single step's caller asks what they leave.
@@ -111,9 +122,18 @@ export class RegionWriter {
 
   /** Has the spaces serve a request, or stops with it. The code that follows has the `answer`. */
   ask(kind: string, fields: Code): Code {
+    const { source, outputs } = this;
     return `{ const request = { kind: '${kind}', ${fields} };
+      ${this.mayReachOutput ? `${source.call(checkUseOfOutputs, source.constant(outputs), 'request')};` : ''}
       answer = spaces === undefined ? undefined : spaces.${kind}(request, identity.background);
       if (answer === undefined) { context.request = request; ${STOP} break run; } }`;
+  }
+
+  /** Where an `eval` starts its process. */
+  home(place: Expression): Code {
+    const { source, outputs, expressions } = this;
+    const location = expressions.place(place);
+    return outputs.size === 0 ? location : source.call(expectNoOutput, source.constant(outputs), location);
   }
 
   afterAnswer(index: number): Code {

@@ -103,7 +103,7 @@ export class StepCode {
       case 'par':
         return (operation.items ? this.parEach(operation, operation.items) : this.par(operation)) + onward(1);
       case 'eval':
-        return `{ ${this.callee(operation.call)} const place = ${expressions.place(operation.place)};
+        return `{ ${this.callee(operation.call)} const place = ${region.home(operation.place)};
           ${this.start(0, 'callee', 'place')} } ${region.count(index, true)} ${onward(1)}`;
       case 'eval-value':
         return this.evalValue(operation) + region.count(index, true) + onward(operation.procs.length);
@@ -188,7 +188,7 @@ export class StepCode {
   }
 
   private par({ place }: OperationOf<'par'>): Code {
-    return `{ const place = ${place ? this.expressions.place(place) : 'self'}; ${this.start(0, HASHMAP, 'place')} }
+    return `{ const place = ${place ? this.region.home(place) : 'self'}; ${this.start(0, HASHMAP, 'place')} }
       ${this.region.count(this.index, true)}`;
   }
 
@@ -199,7 +199,7 @@ export class StepCode {
       return `case ${exit}: ${this.start(exit, this.firstHashmap(scope, args), 'place')} break;`;
     });
     const names = region.source.constant(procs.map(({ name }) => name));
-    return `{ const job = ${expressions.checked(expectProc, "'eval'", value)}, place = ${expressions.place(place)};
+    return `{ const job = ${expressions.checked(expectProc, "'eval'", value)}, place = ${region.home(place)};
       switch (${region.source.call(positionAmong, names, 'job')}) { ${cases.join('\n')} } }`;
   }
 

@@ -22,7 +22,7 @@ type EncodedProcess = [
   frames: [number, boolean, unknown][],
 ];
 type EncodedTemplate = [location: string, shape: string, wanted: unknown, removes: boolean];
-type EncodedTiming = [idle: boolean, deadline: number | null, timeoutBlock?: number | null];
+type EncodedTiming = [idle: boolean, deadline: number | null, timeoutBlock?: number | null, heldBy?: number];
 
 /** Reads what `Encoder` wrote. All who held one blob get one value again. */
 export class Decoder {
@@ -40,7 +40,7 @@ export class Decoder {
   waiting(text: string): Waiting {
     const [process, ...rest] = JSON.parse(text) as [EncodedProcess, ...unknown[]];
     const templates = Array.isArray(rest[0]) ? (rest.shift() as unknown[]) : [rest.splice(0, 4)];
-    const [idle, deadline, timeoutBlock] = rest as EncodedTiming;
+    const [idle, deadline, timeoutBlock, heldBy] = rest as EncodedTiming;
     return {
       process: this.processFrom(process),
       templates: (templates as [...EncodedTemplate, block?: number][]).map(
@@ -53,6 +53,7 @@ export class Decoder {
       idle,
       deadline: deadline ?? Infinity,
       timeoutBlock: timeoutBlock ?? undefined,
+      heldBy,
     };
   }
 

@@ -38,7 +38,7 @@ export class Encoder {
   }
 
   /** A waiter with one template and no block, as in format 1, or else with a list of templates in its place. */
-  waiting({ process, templates, idle, deadline, timeoutBlock }: Waiting): string {
+  waiting({ process, templates, idle, deadline, timeoutBlock, heldBy }: Waiting): string {
     const parts = templates.map(
       ({ pattern: { location, shape, wanted }, removes }) =>
         `${JSON.stringify(location.name)},"${shape}",${this.value(wanted)},${removes}`,
@@ -47,7 +47,7 @@ export class Encoder {
     if (parts.length === 1 && templates[0]?.block === undefined)
       return `[${this.process(process)},${parts.join()},${timing}]`;
     const blocks = templates.map(({ block }, position) => `[${parts[position]},${block}]`);
-    return `[${this.process(process)},[${blocks.join()}],${timing},${timeoutBlock ?? null}]`;
+    return `[${this.process(process)},[${blocks.join()}],${timing},${timeoutBlock ?? null}${heldBy === undefined ? '' : `,${heldBy}`}]`;
   }
 
   recorded(entry: Recorded): string {

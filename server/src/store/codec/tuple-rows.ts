@@ -1,7 +1,7 @@
 import { toJson } from '../../model/value-text.js';
 import { List, Location, ProcValue, RecordValue, type Tuple, type Value } from '../../model/values.js';
-import type { TupleRow } from '../rows.js';
-import type { StoredTuple } from '../store.js';
+import type { LineRow, TupleRow } from '../rows.js';
+import type { Line, StoredTuple } from '../store.js';
 import { Decoder } from './decoder.js';
 import { Encoder } from './encoder.js';
 
@@ -12,17 +12,26 @@ export function tupleRow(
   { id, fields: tuple, background }: StoredTuple,
   { name }: Location,
 ): TupleRow & { tuple: Tuple } {
-  const isFlat = tuple.every((field) => typeof field !== 'object');
-  const fields = isFlat ? JSON.stringify(tuple) : `[${tuple.map(toJson).join()}]`;
-  return {
-    id,
-    location: name,
-    length: tuple.length,
-    tuple,
-    fields,
-    exact: isFlat || tuple.every(survivesJson) ? null : inlineEncoder.value(tuple),
-    background,
-  };
+  const [fields, exact] = textsOf(tuple);
+  return { id, location: name, length: tuple.length, tuple, fields, exact, background };
+}
+
+/** A printed line is JSON too, since it can hold half a surrogate pair. */
+export function lineRow(line: Line): LineRow {
+  if (typeof line === 'string') return { line: JSON.stringify(line), output: null, exact: null };
+  const [fields, exact] = textsOf(line.fields);
+  return { line: fields, output: line.output, exact };
+}
+
+export function lineOf({ line, output, exact }: LineRow): Line {
+  return output === null
+    ? (JSON.parse(line) as string)
+    : { output, fields: fieldsOf({ fields: line, exact }) };
+}
+
+function textsOf(tuple: Tuple): [fields: string, exact: string | null] {
+  if (tuple.every((field) => typeof field !== 'object')) return [JSON.stringify(tuple), null];
+  return [`[${tuple.map(toJson).join()}]`, tuple.every(survivesJson) ? null : inlineEncoder.value(tuple)];
 }
 
 export function fieldsOf({ fields, exact }: Pick<TupleRow, 'fields' | 'exact'>): Tuple {

@@ -5,11 +5,11 @@ import { BlobHolders, blobsIn } from '../codec/blobs.js';
 import { Decoder } from '../codec/decoder.js';
 import { atRandom } from '../memory/memory-store.js';
 import type { Database, Fingerprint, Rows, RunRow } from '../rows.js';
-import type { Progress } from '../store.js';
+import type { Line, Progress } from '../store.js';
 import { TrackedStore } from './tracked-store.js';
 
 /** What the runtime keeps outside the store, and a commit has to include. */
-export type Bookmark = Pick<RunRow, 'time' | 'choices' | 'cursors' | 'counts'>;
+export type Bookmark = Pick<RunRow, 'time' | 'choices' | 'cursors' | 'streams' | 'counts'>;
 
 /**
  * A run that one process works on in memory and commits to a database. A commit holds every step since
@@ -20,7 +20,7 @@ export class DurableStore extends TrackedStore {
   private linesPrinted = 0;
   private linesShown = 0;
   /** Committed, and not yet taken. */
-  private outbox: string[] = [];
+  private outbox: Line[] = [];
   private linesTaken = 0;
   private committedLinesShown = 0;
   private readonly holders = new BlobHolders();
@@ -62,7 +62,7 @@ export class DurableStore extends TrackedStore {
   }
 
   /** Only committed lines come out. */
-  override takeOutput(): string[] {
+  override takeOutput(): Line[] {
     const lines = this.outbox;
     this.outbox = [];
     this.linesTaken += lines.length;
@@ -75,7 +75,7 @@ export class DurableStore extends TrackedStore {
   }
 
   /** What was printed before the run was loaded: all of it, or the part that may not have been shown. */
-  async *earlierLines(all: boolean): AsyncIterable<string[]> {
+  async *earlierLines(all: boolean): AsyncIterable<Line[]> {
     let count = all ? 0 : this.linesShown;
     for (let lines; (lines = await this.database.linesAfter(count)).length > 0; count += lines.length)
       yield lines;

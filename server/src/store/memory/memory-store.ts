@@ -1,5 +1,5 @@
-import type { Link } from '../../collections/chain.js';
-import { Heap } from '../../collections/heap.js';
+import { Chain, type Link } from '../../collections/chain.js';
+import { Heap, type HeapItem } from '../../collections/heap.js';
 import { IdTable } from '../../collections/id-table.js';
 import type { Random } from '../../collections/random.js';
 import { remember, setEntry, undoWith } from '../../collections/undo.js';
@@ -7,17 +7,19 @@ import type { Process } from '../../model/process.js';
 import { Location, type Tuple, type Value } from '../../model/values.js';
 import { Census } from '../census.js';
 import type { Pattern } from '../pattern.js';
-import type {
-  Cause,
-  Chooser,
-  InPlace,
-  Progress,
-  Recorded,
-  Root,
-  Store,
-  StoredTuple,
-  Waiter,
-  Waiting,
+import {
+  PER_KEYS,
+  type Cause,
+  type Chooser,
+  type InPlace,
+  type Line,
+  type Progress,
+  type Recorded,
+  type Root,
+  type Store,
+  type StoredTuple,
+  type Waiter,
+  type Waiting,
 } from '../store.js';
 import { Table, type Row } from './table.js';
 
@@ -43,12 +45,16 @@ interface Seat {
   readonly next: Seat | undefined;
 }
 
-interface ParkedWaiter extends Waiter {
+interface ParkedWaiter extends Waiter, HeapItem {
+  /** Among all the waiters. */
+  link: Link<Waiter> | undefined;
   seats: Seat | undefined;
 }
 
 const byId = (a: { id: number }, b: { id: number }): number => a.id - b.id;
-const byDeadline = (a: Waiter, b: Waiter): number => a.deadline - b.deadline || a.id - b.id;
+const byDeadline = (a: Waiter, b: Waiter): number =>
+  a.deadline - b.deadline || (a.heldBy ?? 0) - (b.heldBy ?? 0) || a.id - b.id;
+const isDueBefore = (a: ParkedWaiter, b: ParkedWaiter): boolean => byDeadline(a, b) < 0;
 
 function dropLastEntry(journal: unknown[]): void {
   journal.length -= 2;
@@ -65,16 +71,17 @@ export class MemoryStore implements Store {
   /** The declared location that was used last is nearly always the next too. */
   private latestName = '';
   private latestTables: (Table | undefined)[] = [];
-  protected readonly parked = new IdTable<Waiter>();
-  private readonly deadlines = new Heap(byDeadline);
-  private readonly idleDeadlines = new Heap(byDeadline);
+  protected readonly parked = new Chain<Waiter>();
+  private readonly deadlines = new Heap(isDueBefore);
+  private readonly idleDeadlines = new Heap(isDueBefore);
+  private readonly held = new Heap(isDueBefore);
   protected readonly openRoots = new IdTable<Root>();
-  protected readonly output: string[] = [];
+  protected readonly output: Line[] = [];
 
   constructor(
     private readonly chooser?: Chooser,
     /** Gets the lines in place of `takeOutput`. */
-    private readonly onPrint?: (line: string) => void,
+    private readonly onPrint?: (line: Line) => void,
   ) {}
 
   add(location: Location, fields: Tuple, background: boolean): void {
@@ -123,7 +130,7 @@ export class MemoryStore implements Store {
       name,
       tables.reduce((sum, table) => sum + (table?.size ?? 0), 0),
     ]);
-    return new Map(sizes.filter(([, size]) => size > 0));
+    return new Map(sizes.filter(([name, size]) => size > 0 && name !== PER_KEYS.name));
   }
 
   tuplesAt(location: string, most = Infinity): StoredTuple[] {
@@ -160,17 +167,25 @@ export class MemoryStore implements Store {
       seat.table.waiters.remove(seat.link, seat.pattern);
       this.freeIfUnused(seat.table);
     }
-    this.parked.remove(waiter);
-    if (waiter.deadline < Infinity) this.deadlinesOf(waiter.idle).remove(waiter);
+    this.parked.remove((waiter as ParkedWaiter).link as Link<Waiter>);
+    if (waiter.deadline < Infinity) this.heapOf(waiter).remove(waiter as ParkedWaiter);
     this.census.countWaiter(waiter, -1);
   }
 
   nextToTimeOut(idle: boolean): Waiter | undefined {
-    return this.deadlinesOf(idle).peek();
+    return (idle ? this.idleDeadlines : this.deadlines).peek();
   }
 
   waiters(): Waiter[] {
-    return this.parked.between();
+    return [...this.parked].filter(({ heldBy }) => heldBy === undefined).sort(byId);
+  }
+
+  nextHeld(): Waiter | undefined {
+    return this.held.peek();
+  }
+
+  heldRecords(): Waiter[] {
+    return [...this.parked].filter(({ heldBy }) => heldBy !== undefined).sort(byDeadline);
   }
 
   newRootIds(count: number): number {
@@ -217,23 +232,37 @@ export class MemoryStore implements Store {
     this.progress = { ...this.progress, ...progress };
   }
 
-  print(line: string): void {
+  print(line: Line): void {
     if (this.onPrint) this.onPrint(line);
     else this.output.push(line);
   }
 
-  takeOutput(): string[] {
+  takeOutput(): Line[] {
     return this.output.splice(0);
   }
 
-  protected addWaiter(id: number, { process, templates, idle, deadline, timeoutBlock }: Waiting): Waiter {
-    const waiter: ParkedWaiter = { id, process, templates, idle, deadline, timeoutBlock, seats: undefined };
+  protected addWaiter(
+    id: number,
+    { process, templates, idle, deadline, timeoutBlock, heldBy }: Waiting,
+  ): Waiter {
+    const waiter: ParkedWaiter = {
+      id,
+      process,
+      templates,
+      idle,
+      deadline,
+      timeoutBlock,
+      heldBy,
+      position: 0,
+      link: undefined,
+      seats: undefined,
+    };
     for (const { pattern } of templates) {
       const table = this.tableFor(pattern.location, pattern.shape.length);
       waiter.seats = { table, pattern, link: table.waiters.add(waiter, pattern), next: waiter.seats };
     }
-    this.parked.add(waiter);
-    if (deadline < Infinity) this.deadlinesOf(idle).add(waiter);
+    waiter.link = this.parked.append(waiter);
+    if (deadline < Infinity) this.heapOf(waiter).add(waiter);
     this.census.countWaiter(waiter, 1);
     return waiter;
   }
@@ -288,7 +317,7 @@ export class MemoryStore implements Store {
       setEntry(this.tables, location.name, undefined);
   }
 
-  private deadlinesOf(idle: boolean): Heap<Waiter> {
-    return idle ? this.idleDeadlines : this.deadlines;
+  private heapOf({ idle, heldBy }: Waiter): Heap<ParkedWaiter> {
+    return heldBy !== undefined ? this.held : idle ? this.idleDeadlines : this.deadlines;
   }
 }

@@ -1,6 +1,15 @@
 import { messageOf } from '../../model/errors.js';
+import { lineOf } from '../codec/tuple-rows.js';
 import { cannotWrite } from '../durable/refusals.js';
-import { LINES_AT_A_TIME, type Changes, type Database, type Rows, type RunRow } from '../rows.js';
+import {
+  LINES_AT_A_TIME,
+  type Changes,
+  type Database,
+  type LineRow,
+  type Rows,
+  type RunRow,
+} from '../rows.js';
+import type { Line } from '../store.js';
 import type { RunAddress } from './address.js';
 import { Connection } from './connection.js';
 import type { ShapeCatalogue } from './keys.js';
@@ -50,13 +59,13 @@ export async function databaseOn(connection: Connection, catalogue: ShapeCatalog
   };
 }
 
-export async function linesAfter(connection: Connection, count: number): Promise<string[]> {
-  const rows = await connection.query<{ line: string }>(
-    'SELECT line FROM klaim_output WHERE number > $1 ORDER BY number LIMIT $2',
+export async function linesAfter(connection: Connection, count: number): Promise<Line[]> {
+  const rows = await connection.query<LineRow>(
+    'SELECT line, output, exact FROM klaim_output WHERE number > $1 ORDER BY number LIMIT $2',
     count,
     LINES_AT_A_TIME,
   );
-  return rows.map(({ line }) => JSON.parse(line) as string);
+  return rows.map(lineOf);
 }
 
 /** One sequence stands for all the counters, so that a run can move between one process and a cluster. */
@@ -80,6 +89,7 @@ async function readRun(connection: Connection): Promise<RunRow | undefined> {
     time = 0,
     choices,
     cursors = {},
+    streams,
     linesPrinted = 0,
     linesShown = 0,
   } = state;
@@ -91,6 +101,7 @@ async function readRun(connection: Connection): Promise<RunRow | undefined> {
     time,
     choices,
     cursors,
+    streams,
     linesPrinted,
     linesShown,
     counts,

@@ -1,15 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { UsageError } from '../../model/errors.js';
-import { FIRST_FORMAT, FORMAT_VERSION, migrationFrom } from '../durable/formats.js';
+import { FIRST_FORMAT, FORMAT_VERSION, migrationFrom, readable } from '../durable/formats.js';
 import { checkFormat, notOurs } from '../durable/refusals.js';
 import { LOCKS, type Connection } from './connection.js';
 import { lock } from './coordination.js';
 import { KEY_COLUMNS } from './keys.js';
 import { readState, writeState } from './state.js';
-
-/** PostgreSQL's text holds neither U+0000 nor half a surrogate pair, so the views show U+FFFD for them. */
-const readable = (column: string): string =>
-  String.raw`regexp_replace(${column}, '(?<!\\)((?:\\\\)*)\\u(0000|d[89a-f]..)', '\1\\ufffd', 'g')::jsonb`;
 
 const TABLES = ['run', 'tuples', 'waiters', 'roots', 'journal', 'blobs', 'output', 'counts', 'tasks'].map(
   (table) => `klaim_${table}`,

@@ -1,8 +1,9 @@
 import { scramble } from '../../collections/random.js';
 import type { Process } from '../../model/process.js';
+import { lineRow } from '../codec/tuple-rows.js';
 import { keyOfPattern, keyOfTuple } from '../pattern.js';
 import type { Changes } from '../rows.js';
-import type { Cause } from '../store.js';
+import type { Cause, Line } from '../store.js';
 import type { Connection } from './connection.js';
 import { KEY_COLUMNS, keyHash, type ShapeCatalogue } from './keys.js';
 import { TUPLE_COLUMNS } from './schema.js';
@@ -125,12 +126,16 @@ export async function writeChanges(
 }
 
 /** The count's row stays locked until the commit, so lines become visible in the order of their numbers. */
-export async function appendLines(connection: Connection, lines: readonly string[]): Promise<void> {
+export async function appendLines(connection: Connection, lines: readonly Line[]): Promise<void> {
   if (lines.length === 0) return;
+  const rows = lines.map(lineRow);
   await connection.query(
     `WITH counted AS (UPDATE klaim_run SET value = (value::bigint + $1)::text WHERE key = 'linesPrinted' RETURNING value::bigint - $1 AS before)
-     INSERT INTO klaim_output SELECT before + position, line FROM counted, unnest($2::text[]) WITH ORDINALITY AS printed (line, position)`,
+     INSERT INTO klaim_output SELECT before + position, line, output, exact
+     FROM counted, unnest($2::text[], $3::text[], $4::text[]) WITH ORDINALITY AS printed (line, output, exact, position)`,
     lines.length,
-    lines.map((line) => JSON.stringify(line)),
+    rows.map(({ line }) => line),
+    rows.map(({ output }) => output),
+    rows.map(({ exact }) => exact),
   );
 }

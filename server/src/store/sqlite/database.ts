@@ -1,7 +1,16 @@
 import { randomUUID } from 'node:crypto';
+import { lineOf, lineRow } from '../codec/tuple-rows.js';
 import { FORMAT_VERSION } from '../durable/formats.js';
 import { inUse } from '../durable/refusals.js';
-import { LINES_AT_A_TIME, type Changes, type Database, type Rows, type RunRow } from '../rows.js';
+import {
+  LINES_AT_A_TIME,
+  type Changes,
+  type Database,
+  type LineRow,
+  type Rows,
+  type RunRow,
+} from '../rows.js';
+import type { Line } from '../store.js';
 import { SqliteFile } from './file.js';
 import { schemaFrom } from './schema.js';
 
@@ -56,11 +65,11 @@ class SqliteDatabase implements Database {
     });
   }
 
-  linesAfter(count: number): Promise<string[]> {
+  linesAfter(count: number): Promise<Line[]> {
     const rows = this.file
-      .statement('SELECT line FROM klaim_output WHERE number > ? ORDER BY number LIMIT ?')
+      .statement('SELECT line, output, exact FROM klaim_output WHERE number > ? ORDER BY number LIMIT ?')
       .all(count, LINES_AT_A_TIME);
-    return Promise.resolve((rows as { line: string }[]).map(({ line }) => JSON.parse(line) as string));
+    return Promise.resolve((rows as LineRow[]).map(lineOf));
   }
 
   close(): Promise<void> {
@@ -117,10 +126,11 @@ class SqliteDatabase implements Database {
     ]);
     each(added.blobs, 'INSERT OR IGNORE INTO klaim_blobs VALUES (?, ?)', (row) => [row.hash, row.content]);
     remove('blobs', 'hash', removed.blobs);
-    // As JSON, since a line can hold half a surrogate pair.
-    each(lines, 'INSERT INTO klaim_output VALUES (?, ?)', (line, position) => [
+    each(lines.map(lineRow), 'INSERT INTO klaim_output VALUES (?, ?, ?, ?)', (row, position) => [
       linesBefore + position + 1,
-      JSON.stringify(line),
+      row.line,
+      row.output,
+      row.exact,
     ]);
   }
 }
