@@ -1,5 +1,6 @@
 // The peak resident memory of the whole process.
 import { corpus, WORD_COUNT } from './corpus.mjs';
+import { clicks, example } from './events.mjs';
 import { BIN, heading, medians, node, ratio, scratchFile } from './measure.mjs';
 
 const reporter = scratchFile(
@@ -22,6 +23,14 @@ const inputs = [corpus(10_000_000), corpus(1_000_000)];
 ratio(
   '10 million words, against 1 million with the same keys',
   await medians(inputs.map((text) => () => peak(WORD_COUNT, '--input', text))),
+  1.5,
+  'MB',
+);
+const sessions = (input) => () =>
+  peak(example('sessions'), '--input', input, '--output', scratchFile('sessions.csv', ''));
+ratio(
+  'sessions over 10 million clicks, against 1 million at the same rate',
+  await medians([clicks(10_000_000), clicks(1_000_000)].map(sessions)),
   1.5,
   'MB',
 );

@@ -5,6 +5,7 @@ const GROUPS = [
   'editor',
   'files',
   'streams',
+  'event-time',
   'loops',
   'debugger',
   'timeline',

@@ -22,7 +22,7 @@ test('a queue behaves as an array, through wrapping and growing', () => {
 test('a heap always offers its least item, whichever were removed', () => {
   fc.assert(
     fc.property(operations, (steps) => {
-      const [heap, model] = [new Heap((a, b) => a.rank - b.rank), []];
+      const [heap, model] = [new Heap((a, b) => a.rank < b.rank), []];
       for (const [removes, rank] of steps) {
         if (removes && rank % 2 === 0 && model.length > 0)
           heap.remove(model.splice(rank % model.length, 1)[0]);

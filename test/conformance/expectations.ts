@@ -8,8 +8,10 @@ export const cases = programsIn(CASES)
   .filter((program) => existsSync(expectationOf(program)))
   .map((program) => ({ ...program, expected: JSON.parse(readFileSync(expectationOf(program), 'utf8')) }));
 
-// A case that injects its own faults counts deliveries, which further options would change.
-export const runs = cases.filter(({ expected }) => !expected.command && !expected.args?.includes('--fail'));
+// A case that injects its own faults counts deliveries, which further options would change. One that is `plainOnly` shows an order that a seed does not keep.
+export const runs = cases.filter(
+  ({ expected }) => !expected.command && !expected.plainOnly && !expected.args?.includes('--fail'),
+);
 
 const sortedKeys = (_, value) =>
   value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value;
@@ -25,6 +27,7 @@ const VIEWS = {
   printed: (result, wanted) => [result.printed, wanted],
   printedAnyOrder: (result, wanted) => [bag(result.printed), bag(wanted)],
   spaces: (result, wanted) => [only(result.spaces, wanted, bag), only(wanted, wanted, bag)],
+  outputs: (result, wanted) => [only(result.outputs, wanted, bag), only(wanted, wanted, bag)],
   variables: (result, wanted) => [only(result.variables, wanted), wanted],
   blockedLines: (result, wanted) => [bag(result.blocked.map(({ line }) => line)), bag(wanted)],
   errorLine: (result, wanted) => [result.error?.line, wanted],
@@ -42,7 +45,7 @@ export function expectResult(expect, { status, stdout, stderr }, expected) {
   expect(status, stderr).toBe(expected.exit);
   for (const part of expected.stderr ?? []) expect(stderr.toLowerCase()).toContain(part.toLowerCase());
   for (const key of Object.keys(expected).filter(
-    (key) => !['command', 'args', 'exit', 'stderr'].includes(key),
+    (key) => !['command', 'args', 'exit', 'stderr', 'plainOnly'].includes(key),
   )) {
     const [given, wanted] = VIEWS[key](JSON.parse(stdout), expected[key]);
     expect(given, key).toEqual(wanted);

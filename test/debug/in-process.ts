@@ -1,13 +1,15 @@
 import { Breakpoints } from '../../server/src/debug/execution/breakpoints.js';
 import { Controller } from '../../server/src/debug/protocol/controller.js';
 import { openSources } from '../../server/src/io/input/open-sources.js';
+import { destinationsOf } from '../../server/src/io/output/destinations.js';
+import { OutputFiles } from '../../server/src/io/output/output-files.js';
 import { analyse, parseFile } from '../../server/src/language/analysis.js';
 import { programOf } from '../support/run.js';
 
 export const services = { twice: ([n]) => [[n, 2 * n]] };
 
 /** The adapter without its protocol. */
-export function debugging(text, { inputs = {}, modules = services, ...options } = {}) {
+export function debugging(text, { inputs = {}, output = [], modules = services, ...options } = {}) {
   const program = programOf(text);
   const sources = openSources(program, { inputs: new Map(Object.entries(inputs)) });
   const session = { printed: [], logged: '', stop: undefined, isOver: false };
@@ -25,7 +27,13 @@ export function debugging(text, { inputs = {}, modules = services, ...options } 
   const analysis = analyse(parseFile(text, '/a.klaim'));
   breakpoints.attach({ path: '/a.klaim', program, analysis });
   const controller = new Controller(
-    { path: '/a.klaim', program, resources, options },
+    {
+      path: '/a.klaim',
+      program,
+      resources,
+      files: new OutputFiles(program, destinationsOf(program, output, undefined, [])),
+      options,
+    },
     breakpoints,
     {
       send,

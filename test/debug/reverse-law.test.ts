@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Breakpoints } from '../../server/src/debug/execution/breakpoints.js';
@@ -6,6 +5,8 @@ import { Controller } from '../../server/src/debug/protocol/controller.js';
 import { runStateOf } from '../../server/src/debug/views/run-state.js';
 import { stormVariables } from '../../server/src/debug/views/storm-scope.js';
 import { openSources } from '../../server/src/io/input/open-sources.js';
+import { parseInputs } from '../../server/src/io/input/options.js';
+import { OutputFiles } from '../../server/src/io/output/output-files.js';
 import { EXAMPLES, WHOLE_EXAMPLES } from '../support/files.js';
 import { programOf, resultOf } from '../support/run.js';
 
@@ -16,15 +17,20 @@ const LAUNCHES = {
   'top-words.klaim': { input: 'data/tweets.jsonl', set: { period: '3600000' } },
   'city-means.klaim': { input: 'data/readings.csv' },
   'enrich.klaim': { input: 'data/readings.csv' },
+  'error-rates.klaim': { input: 'data/access.log' },
+  'sessions.klaim': { input: 'data/clicks.csv' },
+  'interval-join.klaim': { input: ['orders=data/orders.csv', 'payments=data/payments.jsonl'] },
+  'dedupe.klaim': { input: 'data/events.jsonl' },
+  'rolling-words.klaim': { input: 'data/posts.jsonl' },
   'alternating-bit.klaim': { set: { lossy: 'false', patience: '1h' } },
 };
 
 /** The adapter without its protocol, so that hundreds of sessions take seconds. */
 async function start({ name, text }, seed, parallelism) {
-  const { set, input, failures } = LAUNCHES[name] ?? {};
+  const { set, input = [], failures } = LAUNCHES[name] ?? {};
   const program = programOf(text, { set, parallelism });
   const session = { output: '', calls: 0, isOver: false };
-  const sources = openSources(program, { inputs: new Map(input ? [['', join(EXAMPLES, input)]] : []) });
+  const sources = openSources(program, { inputs: parseInputs([input].flat()), cwd: EXAMPLES });
   const services = new Map([['atlas', ([request]) => [[request, `answer ${++session.calls}`]]]]);
   let halted;
   const send = ({ event, body }) => {
@@ -32,7 +38,13 @@ async function start({ name, text }, seed, parallelism) {
     if (event === 'terminated') session.isOver = true;
     if (event === 'stopped' || event === 'terminated') halted(body?.threadId);
   };
-  const launched = { path: name, program, resources: { sources, services }, options: { seed, failures } };
+  const launched = {
+    path: name,
+    program,
+    resources: { sources, services },
+    files: new OutputFiles(program, []),
+    options: { seed, failures },
+  };
   const controller = new Controller(
     launched,
     new Breakpoints(),
@@ -71,6 +83,9 @@ function stateOf({ controller: { run, view, debuggee } }) {
       run.store.census,
       run.store.progress,
       run.input.recordsTaken,
+      run.triggers.state,
+      run.store.heldRecords().map(({ id, deadline, process }) => [id, deadline, process]),
+      run.triggers.eventTime && run.store.waiters().map(({ id, deadline }) => [id, deadline]),
     ],
     (key, value) =>
       // A list's buffer may have grown beyond it since.

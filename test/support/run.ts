@@ -29,13 +29,18 @@ export function newRun(text, { services = {}, inputs = {}, ...options } = {}) {
 
 /** The result as `klaim run --json` gives it. */
 export async function finish(started) {
-  const printed = [];
-  const outcome = await started.complete((lines) => lines.forEach((line) => printed.push(line)));
-  return resultOf(started, outcome, printed);
+  const all = [];
+  const outcome = await started.complete((lines) => lines.forEach((line) => all.push(line)));
+  return resultOf(started, outcome, all);
 }
 
-export function resultOf(started, outcome, printed) {
-  return JSON.parse([...resultJson(reportOf(started, outcome), printed, 'main.klaim')].join(''));
+export function resultOf(started, outcome, lines) {
+  const rowsOf = (name) => lines.filter(({ output }) => output === name).map(({ fields }) => fields);
+  const kept = {
+    printed: lines.filter((line) => typeof line === 'string'),
+    rows: new Map([...started.program.outputs.keys()].map((name) => [name, rowsOf(name)])),
+  };
+  return JSON.parse([...resultJson(reportOf(started, outcome), kept, 'main.klaim')].join(''));
 }
 
 export async function run(text, options = {}) {
@@ -44,12 +49,15 @@ export async function run(text, options = {}) {
 }
 
 /** What a result must share with any other run of a determinate program. */
-export function essence({ status, printed, spaces, variables }) {
+export function essence({ status, printed, outputs = {}, spaces, variables }) {
   const bag = (items) => items.map((item) => JSON.stringify(item)).sort();
+  const bags = (byName) =>
+    Object.fromEntries(Object.entries(byName).map(([name, tuples]) => [name, bag(tuples)]));
   return {
     status,
     variables,
     printed: bag(printed),
-    spaces: Object.fromEntries(Object.entries(spaces).map(([name, tuples]) => [name, bag(tuples)])),
+    outputs: bags(outputs),
+    spaces: bags(spaces),
   };
 }

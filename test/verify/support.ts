@@ -1,4 +1,5 @@
 import { openSources } from '../../server/src/io/input/open-sources.js';
+import { planOf } from '../../server/src/verify/input-plan.js';
 import { Model } from '../../server/src/verify/model.js';
 import { Records } from '../../server/src/verify/records.js';
 import { Search } from '../../server/src/verify/search.js';
@@ -19,9 +20,6 @@ export const statusOf = async (text, options = {}) => (await verdictOf(text, opt
 /** One search under one reduction, where `verify` combines several. */
 export async function searchOf(text, reduction, options) {
   const [program, { services, sources }] = setUp(text, options);
-  const records = (await Records.read(sources)).processes(program);
-  return Search.run(
-    new Model({ program, records, answers: new ServiceAnswers(services) }, reduction),
-    options,
-  );
+  const input = planOf(program, await (await Records.read(sources)).arrivals(program));
+  return Search.run(new Model({ program, input, answers: new ServiceAnswers(services) }, reduction), options);
 }

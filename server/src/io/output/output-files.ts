@@ -16,7 +16,7 @@ export class OutputFiles {
   /** How many lines were stored when the files were opened. */
   storedCount = 0;
 
-  private constructor(program: Program, destinations: readonly Destination[], storedIn: string | undefined) {
+  constructor(program: Program, destinations: readonly Destination[], storedIn: string | undefined) {
     this.files = new Map(
       destinations.map(({ output, path, format }) => [output, new OutputFile(path, format, storedIn)]),
     );
