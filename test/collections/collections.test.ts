@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Heap } from '../../server/src/collections/heap.js';
+import { DeadlineQueue } from '../../server/src/collections/deadline-queue.js';
+import { UndoLog } from '../../server/src/collections/undo.js';
 import { KeyMap } from '../../server/src/collections/key-map.js';
 import { Queue } from '../../server/src/collections/queue.js';
 
@@ -19,16 +20,39 @@ test('a queue behaves as an array, through wrapping and growing', () => {
   );
 });
 
-test('a heap always offers its least item, whichever were removed', () => {
+test('a deadline queue always offers its earliest item, whichever were removed or taken back', () => {
+  const step = fc.tuple(fc.constantFrom('add', 'add', 'take', 'remove', 'churn', 'undo'), fc.nat(30));
+  const inOrder = (items) => items.toSorted((a, b) => a.deadline - b.deadline || a.id - b.id);
   fc.assert(
-    fc.property(operations, (steps) => {
-      const [heap, model] = [new Heap((a, b) => a.rank < b.rank), []];
-      for (const [removes, rank] of steps) {
-        if (removes && rank % 2 === 0 && model.length > 0)
-          heap.remove(model.splice(rank % model.length, 1)[0]);
-        else heap.add(model[model.push({ rank }) - 1]);
-        expect(heap.peek()?.rank ?? Infinity).toBe(Math.min(...model.map((item) => item.rank)));
+    fc.property(fc.array(step, { maxLength: 100, size: 'max' }), (steps) => {
+      const [queue, log, past] = [new DeadlineQueue((a, b) => a.id < b.id), new UndoLog(), []];
+      let [model, id] = [[], 0];
+      const item = (deadline) => ({ id: id++, deadline, standing: 'outside' });
+      const change = (kind, number) => {
+        const added =
+          kind === 'churn' ? Array.from({ length: 400 }, (_, at) => item(at % 37)) : [item(number)];
+        const removed =
+          { churn: added, take: model.slice(0, 1), remove: model.slice(number % 3, (number % 3) + 1) }[
+            kind
+          ] ?? [];
+        if (kind === 'add' || kind === 'churn') added.forEach((each) => queue.add(each));
+        removed.forEach((each) => queue.remove(each));
+        model = inOrder(
+          kind === 'add' ? [...model, ...added] : model.filter((each) => !removed.includes(each)),
+        );
+      };
+      for (const [kind, number] of steps) {
+        if (kind !== 'undo') {
+          past.push([log.mark(), model]);
+          log.record(() => change(kind, number));
+        } else if (past.length > 0) {
+          const [[position, earlier]] = past.splice(-1 - (number % 3));
+          log.rewindTo(position);
+          model = earlier;
+        }
+        expect(queue.peek()).toBe(model[0]);
       }
+      expect(inOrder(queue.where(() => true))).toEqual(model);
     }),
   );
 });

@@ -86,6 +86,18 @@ export class Keys {
     return isOwnKey(only) ? only : keyOfTuple(tuple, this.shape);
   }
 
+  /** The key of all that a pattern matches. Undefined unless that asks for at least what this shape does. */
+  keyWithin({ shape, wanted }: Pattern): Key | undefined {
+    const own: Value[] = [];
+    for (let index = 0, next = 0; index < shape.length; next += Number(shape[index++] !== ANYTHING)) {
+      if (this.shape[index] === ANYTHING) continue;
+      if (this.shape[index] !== shape[index]) return undefined;
+      if (index === this.only && isOwnKey(wanted[next])) return wanted[next] as Key;
+      own.push(wanted[next] as Value);
+    }
+    return keyOf(own);
+  }
+
   /** True only if the two tuples have the same key. */
   agreeOn(a: Tuple, b: Tuple): boolean {
     const { shape, only } = this;

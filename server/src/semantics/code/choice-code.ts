@@ -22,7 +22,7 @@ export function choiceCode(
       if (t < patience) { patience = t; sleepers = [${block}]; } else if (t === patience) sleepers.push(${block});`;
   });
   const free = source.constant(blocks.flatMap(({ opening }, block) => (opening ? [] : block)));
-  return `{ const templates = []; let patience = Infinity, sleepers = [], block;
+  return `{ const templates = ${blocks.some(({ opening }) => opening?.kind === 'match') ? '[]' : source.constant([])}; let patience = Infinity, sleepers = [], block;
     try { ${openings.join('\n')} } catch (error) { throw ${source.call(inBlock, 'error', 'block')}; }
     ${region.ask('choose', `templates, free: ${free}, sleepers, patience, idle: ${idle}, found: undefined`)} }`;
 }

@@ -106,7 +106,7 @@ export class TrackedStore extends MemoryStore {
     const tuples = [...this.changedTables].flatMap(([table, replaced]) =>
       table.since(firstNewId, replaced).map((row) => tupleRow(row, table.location)),
     );
-    const waiters = this.newWaiters().map((waiter) => ({
+    const waiters = this.parkedWhere(({ id }) => id >= firstNewId).map((waiter) => ({
       id: waiter.id,
       waiting: encoder.waiting(waiter),
       waiter,
@@ -137,14 +137,6 @@ export class TrackedStore extends MemoryStore {
       blobs: this.blobs.takeUnwritten(),
     };
     return { added, removed: { ...removed, blobs: [] }, lines: super.takeOutput() };
-  }
-
-  /** Oldest first. A cluster's task loads stored ones in between them, so all are looked at. */
-  private newWaiters(): Waiter[] {
-    const waiters: Waiter[] = [];
-    for (let link = this.parked.first; link; link = link.next)
-      if (link.item.id >= this.firstNewId) waiters.push(link.item);
-    return waiters;
   }
 }
 

@@ -1,5 +1,5 @@
-import { Chain, type Link } from '../../collections/chain.js';
-import { Heap, type HeapItem } from '../../collections/heap.js';
+import type { Link } from '../../collections/chain.js';
+import { DeadlineQueue, type Timed } from '../../collections/deadline-queue.js';
 import { IdTable } from '../../collections/id-table.js';
 import type { Random } from '../../collections/random.js';
 import { remember, setEntry, undoWith } from '../../collections/undo.js';
@@ -45,16 +45,14 @@ interface Seat {
   readonly next: Seat | undefined;
 }
 
-interface ParkedWaiter extends Waiter, HeapItem {
-  /** Among all the waiters. */
-  link: Link<Waiter> | undefined;
+interface ParkedWaiter extends Waiter, Timed {
   seats: Seat | undefined;
 }
 
 const byId = (a: { id: number }, b: { id: number }): number => a.id - b.id;
-const byDeadline = (a: Waiter, b: Waiter): number =>
-  a.deadline - b.deadline || (a.heldBy ?? 0) - (b.heldBy ?? 0) || a.id - b.id;
-const isDueBefore = (a: ParkedWaiter, b: ParkedWaiter): boolean => byDeadline(a, b) < 0;
+const inOrderOfTies = (a: Waiter, b: Waiter): number => (a.heldBy ?? 0) - (b.heldBy ?? 0) || a.id - b.id;
+const newQueue = (): DeadlineQueue<ParkedWaiter> =>
+  new DeadlineQueue<ParkedWaiter>((a, b) => inOrderOfTies(a, b) < 0);
 
 function dropLastEntry(journal: unknown[]): void {
   journal.length -= 2;
@@ -71,10 +69,11 @@ export class MemoryStore implements Store {
   /** The declared location that was used last is nearly always the next too. */
   private latestName = '';
   private latestTables: (Table | undefined)[] = [];
-  protected readonly parked = new Chain<Waiter>();
-  private readonly deadlines = new Heap(isDueBefore);
-  private readonly idleDeadlines = new Heap(isDueBefore);
-  private readonly held = new Heap(isDueBefore);
+  /** Each waiter is in one of these four. */
+  private readonly patient = newQueue();
+  private readonly deadlines = newQueue();
+  private readonly idleDeadlines = newQueue();
+  private readonly held = newQueue();
   protected readonly openRoots = new IdTable<Root>();
   protected readonly output: Line[] = [];
 
@@ -150,7 +149,7 @@ export class MemoryStore implements Store {
   }
 
   waiterFor(location: Location, fields: Tuple): Waiter | undefined {
-    const waiters = this.parked.size === 0 ? undefined : this.table(location, fields.length)?.waiters;
+    const waiters = this.table(location, fields.length)?.waiters;
     if (!waiters?.size) return undefined;
     const { chooser } = this;
     if (!chooser) return waiters.oldestFor(fields);
@@ -167,8 +166,7 @@ export class MemoryStore implements Store {
       seat.table.waiters.remove(seat.link, seat.pattern);
       this.freeIfUnused(seat.table);
     }
-    this.parked.remove((waiter as ParkedWaiter).link as Link<Waiter>);
-    if (waiter.deadline < Infinity) this.heapOf(waiter).remove(waiter as ParkedWaiter);
+    this.queueOf(waiter).remove(waiter as ParkedWaiter);
     this.census.countWaiter(waiter, -1);
   }
 
@@ -177,7 +175,7 @@ export class MemoryStore implements Store {
   }
 
   waiters(): Waiter[] {
-    return [...this.parked].filter(({ heldBy }) => heldBy === undefined).sort(byId);
+    return this.parkedWhere(({ heldBy }) => heldBy === undefined);
   }
 
   nextHeld(): Waiter | undefined {
@@ -185,7 +183,7 @@ export class MemoryStore implements Store {
   }
 
   heldRecords(): Waiter[] {
-    return [...this.parked].filter(({ heldBy }) => heldBy !== undefined).sort(byDeadline);
+    return this.held.where(() => true).sort((a, b) => a.deadline - b.deadline || inOrderOfTies(a, b));
   }
 
   newRootIds(count: number): number {
@@ -253,18 +251,23 @@ export class MemoryStore implements Store {
       deadline,
       timeoutBlock,
       heldBy,
-      position: 0,
-      link: undefined,
+      standing: 'outside',
       seats: undefined,
     };
     for (const { pattern } of templates) {
       const table = this.tableFor(pattern.location, pattern.shape.length);
       waiter.seats = { table, pattern, link: table.waiters.add(waiter, pattern), next: waiter.seats };
     }
-    waiter.link = this.parked.append(waiter);
-    if (deadline < Infinity) this.heapOf(waiter).add(waiter);
+    this.queueOf(waiter).add(waiter);
     this.census.countWaiter(waiter, 1);
     return waiter;
+  }
+
+  /** Oldest first. */
+  protected parkedWhere(isWanted: (waiter: Waiter) => boolean): Waiter[] {
+    return [this.patient, this.deadlines, this.idleDeadlines, this.held]
+      .flatMap((queue) => queue.where(isWanted))
+      .sort(byId);
   }
 
   protected addRoot(id: number, cause: Cause, process: Process): Root {
@@ -317,7 +320,8 @@ export class MemoryStore implements Store {
       setEntry(this.tables, location.name, undefined);
   }
 
-  private heapOf({ idle, heldBy }: Waiter): Heap<ParkedWaiter> {
+  private queueOf({ deadline, idle, heldBy }: Waiter): DeadlineQueue<ParkedWaiter> {
+    if (deadline === Infinity) return this.patient;
     return heldBy !== undefined ? this.held : idle ? this.idleDeadlines : this.deadlines;
   }
 }

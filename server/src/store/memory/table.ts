@@ -18,6 +18,8 @@ export interface Row extends StoredTuple {
 const HEADER = 2;
 /** A lock or a mailbox holds no more, and looking at them all is faster than keeping an index. */
 const FEW = 4;
+/** So many tuples of one key are looked at before a finer index is built. */
+const NEAR = 16;
 /** An emptied table with more slots than this gives its memory back. */
 const SLOTS_KEPT = 1024;
 
@@ -137,6 +139,8 @@ export class Table implements InPlace {
   find(pattern: Pattern, chooser: Chooser | undefined): Row | undefined {
     if (this.size <= FEW && this.isInOrder && this.indexes.length === 0 && !chooser)
       return this.scan(pattern);
+    const near = chooser ? undefined : this.nearSlot(pattern);
+    if (near !== undefined) return near === NONE ? undefined : this.rowAt(near);
     const index = pattern.wanted.length === 0 && this.isInOrder ? undefined : this.indexFor(pattern.shape);
     const oldest = index ? index.oldest(keyOfPattern(pattern)) : this.first;
     if (oldest === NONE) return undefined;
@@ -173,6 +177,25 @@ export class Table implements InPlace {
   private scan(pattern: Pattern): Row | undefined {
     for (let slot = this.first, left = this.size; left > 0; slot = this.order.after(slot), left--)
       if (matches(pattern, this.cells, this.positionAt(slot))) return this.rowAt(slot);
+    return undefined;
+  }
+
+  /**
+   * A template that has no index, and asks for more than one that has, needs none while few tuples share its key there.
+   * So `inp(key, n)` does not slow down `update(key, !n …)`. Undefined if that does not settle it.
+   */
+  private nearSlot(pattern: Pattern): number | undefined {
+    if (withShape(this.indexes, pattern.shape)) return undefined;
+    for (const index of this.indexes) {
+      const key = index.keyWithin(pattern);
+      if (key === undefined) continue;
+      const first = index.oldest(key);
+      if (first === NONE) return NONE;
+      for (let slot = first, left = NEAR; left > 0; left--) {
+        if (matches(pattern, this.cells, this.positionAt(slot))) return slot;
+        if ((slot = index.rings.after(slot)) === first) return NONE;
+      }
+    }
     return undefined;
   }
 
