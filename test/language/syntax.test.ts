@@ -104,7 +104,7 @@ describe('each mistake gets one plain sentence at the narrowest place', () => {
     ['x = readall(«!y»)@self', "'readall' binds no formals. Write _ to match anything."],
     ['update(1, «!n»)@self', 'Say how the field starts and changes: !n from 0 to n + 1.'],
     ['print(«_»)', "'_' has no value. It can only be a whole field of in, read, inp, readp or readall."],
-    ['newloc(a:«sqll»)', "A location is 'sql' or 'service'. Did you mean 'sql'?"],
+    ['newloc(a:«sqll»)', "A location is 'sql', 'service' or 'output'. Did you mean 'sql'?"],
     [
       'par { newloc(a:«service») }',
       'Inside braces, newloc makes a fresh plain location. Declare a service at the top level.',

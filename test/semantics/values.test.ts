@@ -106,6 +106,13 @@ test('a number param can be set to a duration', async () => {
   expect((await run('param t = 1s print(t)', { set: { t: '2m' } })).printed).toEqual(['120000']);
 });
 
+test('try sees params, variables, self and the formals of an update', async () => {
+  const { printed } = await run(`param p = try(num("x"), 2)
+    for x in ["1", "a"] { update(!n from 0 to n + try(num(x) * p + try(1 / n, 0), n * 10))@self }
+    read(!n)@self print(n, try(self, 0))`);
+  expect(printed).toEqual(['22 self']);
+});
+
 describe('limits', () => {
   test.for([
     ['x = range(0, 10000001)', 'the limit is 10,000,000'],

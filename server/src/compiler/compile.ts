@@ -16,7 +16,7 @@ import {
   type Body,
 } from '../language/nodes.js';
 import { SourceFile } from '../language/source-file.js';
-import { headerText, statementText } from '../language/source-text.js';
+import { clauseText, headerText, statementText } from '../language/source-text.js';
 import { spoutInputsOf } from '../language/symbols.js';
 import { stringValue } from '../language/syntax/literals.js';
 import { traitsOf } from '../model/operation-table.js';
@@ -138,6 +138,7 @@ function scopeOf(body: Body, variables: string[]): Scope {
     return {
       kind: ast.isInvariant(body) ? 'invariant' : 'trigger',
       name: headerText(body),
+      clauses: ast.isInputTrigger(body) ? body.clauses.map(clauseText) : undefined,
       parameters: [],
       variables,
     };

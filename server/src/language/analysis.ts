@@ -1,12 +1,15 @@
 import type { AstNode } from 'langium';
 import { messageOf } from '../model/errors.js';
 import type { LineMessage } from '../model/protocol.js';
+import { triggersMustAgree } from './checks/bad-input.js';
+import { outputsMustOnlyGetRows } from './checks/bad-output.js';
 import { callsMustFit, serviceTakesOneField } from './checks/calls.js';
 import { namesMustDiffer } from './checks/distinct-names.js';
 import { mainMustNotBeginByWaiting } from './checks/input-first.js';
 import { invariantsMustOnlyLook } from './checks/invariants.js';
 import { templatesShouldBeMatchable } from './checks/never-matched.js';
 import { defaultsMustNotGoRound } from './checks/param-order.js';
+import { keyedRecordsShouldNotWait } from './checks/per-waits.js';
 import { constructsMustBeWellFormed } from './checks/well-formed.js';
 import { namesShouldBeUsed } from './checks/unused.js';
 import { updatesShouldNotRaceIns } from './checks/update-races.js';
@@ -38,6 +41,9 @@ const CHECKS: readonly Check[] = [
   mainMustNotBeginByWaiting,
   callsMustFit,
   serviceTakesOneField,
+  triggersMustAgree,
+  outputsMustOnlyGetRows,
+  keyedRecordsShouldNotWait,
   templatesShouldBeMatchable,
   updatesShouldNotRaceIns,
   namesShouldBeUsed,

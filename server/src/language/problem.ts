@@ -12,9 +12,12 @@ export const SEVERITIES = {
   'bad-call': 'error',
   'par-assignment': 'error',
   'bad-use': 'error',
+  'bad-input': 'error',
+  'bad-output': 'error',
   internal: 'error',
   'never-matched': 'warning',
   'update-races-in': 'warning',
+  'per-waits': 'warning',
   unused: 'hint',
 } as const;
 

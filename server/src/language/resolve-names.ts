@@ -1,5 +1,6 @@
 import { AstUtils, type AstNode } from 'langium';
 import { didYouMean, nearName } from '../model/near-name.js';
+import { shortened } from '../model/prose.js';
 import { walkBindings, type FlowListener, type FlowPoint } from './binding-flow.js';
 import * as ast from './generated/ast.js';
 import {
@@ -20,6 +21,7 @@ import {
 import { problemAt, type Problem } from './problem.js';
 import type { ProgramFiles } from './program-files.js';
 import { SourceFile } from './source-file.js';
+import { sourceText } from './source-text.js';
 import {
   alreadyTaken,
   declareGlobals,
@@ -160,12 +162,13 @@ class BodyResolver implements FlowListener {
       return true;
     }
     const unseen = outOfSight(this.table.globals.get(name));
-    const near = unseen ? undefined : this.nearName(reference, point, isPlace);
+    const outOfReach = outOfClausesReach(reference);
+    const near = unseen || outOfReach ? undefined : this.nearName(reference, point, isPlace);
     if (isPlace) {
       const message = `There is no location '${name}'.${unseen || didYouMean(near) || ` Declare it with newloc(${name}:sql).`}`;
       this.problems.push(problemAt(reference, 'undeclared-location', message, near));
     } else {
-      const message = `'${name}' has no value here.${unseen || didYouMean(near) || this.adviceOnUnbound(reference)}`;
+      const message = `'${name}' has no value here.${unseen || outOfReach || didYouMean(near) || this.adviceOnUnbound(reference)}`;
       this.problems.push(problemAt(reference, 'unbound-variable', message, near));
     }
     return false;
@@ -175,6 +178,11 @@ class BodyResolver implements FlowListener {
     const name = reference.text;
     if (this.table.procAt(reference, name))
       return ` Call the proc with ${name}(…), or make a value of it with proc ${name}(…).`;
+    const clause = AstUtils.getContainerOfType(reference, ast.isClause);
+    if (clause)
+      return isInLate(reference, clause)
+        ? ONLY_PARAMS
+        : ` '${clause.word}' sees the trigger's parameters, the names of 'at' and 'as', and params.`;
     if (AstUtils.getContainerOfType(reference, ast.isFormal))
       return " Only a 'to' sees the update's formals; a 'from' is where one starts.";
     if (canBecomeFormal(reference)) return ` To bind it to this field, write !${name}.`;
@@ -207,6 +215,27 @@ class BodyResolver implements FlowListener {
       problemAt(reference, kind === 'param' ? 'unbound-variable' : 'undeclared-location', message),
     );
   }
+}
+
+const ONLY_PARAMS = " 'late' is the same for all records, so it can use only params.";
+
+function isInLate(reference: ast.Reference, { late }: ast.Clause): boolean {
+  return late !== undefined && startOf(reference) >= startOf(late);
+}
+
+/** A sentence to add, for a name that a trigger's header binds where one of its clauses cannot see it. */
+function outOfClausesReach(reference: ast.Reference): string {
+  const clause = AstUtils.getContainerOfType(reference, ast.isClause);
+  if (!clause) return '';
+  const { parameters, clauses } = clause.$container;
+  const binder = [...parameters, ...clauses].find(({ name }) => name?.text === reference.text);
+  if (!binder) return '';
+  if (isInLate(reference, clause)) return ONLY_PARAMS;
+  const advice =
+    ast.isClause(binder) && binder !== clause
+      ? ` Write ${shortened(sourceText(binder.value), 60)} again.`
+      : '';
+  return ` The name of 'by' is bound only in the block.${advice}`;
 }
 
 /** Whether the name is a whole field of a template that can bind. */

@@ -46,6 +46,11 @@ export function typedNameText({ name, type }: ast.Formal | ast.Parameter): strin
   return type ? `${sourceText(name)}:${type.text}` : sourceText(name);
 }
 
+/** `(a, "b c")`, or nothing. */
+export function columnsText({ columns }: ast.Newloc): string {
+  return columns ? `(${listText(columns.names)})` : '';
+}
+
 export function parameterText(parameter: ast.Parameter): string {
   return (parameter.field ? `${sourceText(parameter.field)} as ` : '') + typedNameText(parameter);
 }

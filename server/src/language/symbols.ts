@@ -1,6 +1,6 @@
 import type { AstNode } from 'langium';
 import * as ast from './generated/ast.js';
-import { isTopLevelNewloc, type Body, type Main } from './nodes.js';
+import { isOutput, isTopLevelNewloc, wholeExpression, type Body, type Main } from './nodes.js';
 import { problemAt, type Problem } from './problem.js';
 import type { ProgramFiles } from './program-files.js';
 import { lineSeenFrom } from './source-file.js';
@@ -63,6 +63,11 @@ export class SymbolTable {
     return symbol?.kind === 'location' ? symbol : undefined;
   }
 
+  outputAt(place: ast.Place | undefined): LocationSymbol | undefined {
+    const location = this.locationAt(place);
+    return location && isOutput(location.node) ? location : undefined;
+  }
+
   /** The proc that a call runs; undefined for a function. */
   procOf(node: AstNode | undefined): ProcSymbol | undefined {
     const symbol = ast.isCall(node) ? this.of(node.callee) : undefined;
@@ -116,6 +121,13 @@ export function spoutInputsOf(main: Main, { all }: SymbolTable): KlaimSymbol[] {
 /** Whether a use of a proc's name is in `proc P(…)`. */
 export function makesValue({ $container: call }: AstNode): boolean {
   return ast.isProcValue(call?.$container);
+}
+
+/** Whether it names the proc of an `eval`, or of a value, which any `eval` could start. */
+export function isEvaluated({ $container: call }: AstNode): boolean {
+  return (
+    ast.isCall(call) && (ast.isProcValue(call.$container) || ast.isEval(wholeExpression(call)?.$container))
+  );
 }
 
 export function alreadyTaken(node: NameNode, role: string, earlier: NameNode): Problem {

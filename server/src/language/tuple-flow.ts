@@ -42,12 +42,18 @@ export class TupleFlow {
     return isHome ? HOME.name : this.symbols.locationAt(place)?.name;
   }
 
+  /** Nothing is stored there. */
+  isAtOutput({ place }: ast.Access): boolean {
+    return this.symbols.outputAt(placeMeant(place)) !== undefined;
+  }
+
   factsOf(access: ast.Access): FieldFact[] {
     return access.fields.map((field) => fieldFact(field, this.symbols));
   }
 
   /** May name an operation more than once. */
   *feedersOf(template: Template): Iterable<Put> {
+    if (this.isAtOutput(template)) return;
     const facts = this.factsOf(template);
     for (const bucket of this.bucketsSeenFrom(template.place)) {
       yield* this.moduleCallsAt.get(bucket) ?? [];
@@ -85,6 +91,7 @@ export class TupleFlow {
   }
 
   private addPut(put: Put): void {
+    if (this.isAtOutput(put)) return;
     const name = this.locationOf(put.place);
     const buckets = name === undefined ? [COMPUTED] : this.passed.has(name) ? [name, PASSED] : [name];
     const declared = this.symbols.locationAt(placeMeant(put.place));

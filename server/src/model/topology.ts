@@ -76,6 +76,8 @@ export interface SystemComponent {
 export interface Scope {
   readonly kind: 'main' | 'proc' | 'trigger' | 'invariant';
   readonly name: string;
+  /** Those of an input trigger, with which its name ends. */
+  readonly clauses?: readonly string[];
   /** The variables that a proc's arguments go to; null for `_`. */
   readonly parameters: readonly (string | null)[];
   readonly variables: readonly string[];

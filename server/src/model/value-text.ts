@@ -50,13 +50,18 @@ export function preview(value: Value, room: number = PREVIEW_LENGTH): string {
     const entries = value.entries.entries();
     const nextEntry = (_: number, left: number): string => {
       const [key, item] = entries.next().value as [string, Value];
-      return `${/^[\p{L}_][\p{L}\p{N}_]{0,40}$/u.test(key) ? key : preview(key, left)}: ${preview(item, left)}`;
+      return `${keyText(key, left)}: ${preview(item, left)}`;
     };
     return `{${previewItems(value.entries.size, room, nextEntry)}}`;
   }
   if (value instanceof ProcValue)
     return `proc ${value.name}(${preview(value.args, room - value.name.length - 5).slice(1, -1)})`;
   return toText(value);
+}
+
+/** A record's key or an output's column, in quotes unless it is a short name. */
+export function keyText(key: string, room: number = PREVIEW_LENGTH): string {
+  return /^[\p{L}_][\p{L}\p{N}_]{0,40}$/u.test(key) ? key : preview(key, room);
 }
 
 export function previewTuple(tuple: Tuple, room: number = PREVIEW_LENGTH): string {

@@ -4,7 +4,7 @@ import { problemAtKeyword, type Problem } from '../problem.js';
 import type { ResolvedProgram } from '../resolved-program.js';
 
 /** Each `in` or `read` that a main process reaches before anything could have put a tuple. */
-export function openingWaits({ program, symbols }: ResolvedProgram): ast.Take[] {
+export function openingWaits({ program, symbols, flow }: ResolvedProgram): ast.Take[] {
   const isInert = (statement: ast.Statement): boolean =>
     ast.isPrint(statement) ||
     (ast.isAssignment(statement) &&
@@ -16,7 +16,8 @@ export function openingWaits({ program, symbols }: ResolvedProgram): ast.Take[] 
         .flatMap(withoutClaims)
         .find((statement) => !isInert(statement)),
     )
-    .filter(ast.isTake);
+    .filter(ast.isTake)
+    .filter((take) => !flow.isAtOutput(take));
 }
 
 function withoutClaims(statement: ast.Statement): ast.Statement[] {

@@ -16,7 +16,7 @@ export function* templatesShouldBeMatchable(resolved: ResolvedProgram): Iterable
   if (accesses.some(({ place }) => isUndeclared(place))) return;
 
   for (const node of accesses) {
-    if (!isTemplate(node) || alreadyReported.has(node)) continue;
+    if (!isTemplate(node) || alreadyReported.has(node) || flow.isAtOutput(node)) continue;
     // The files that use a library may put what it waits for.
     if (isForOthers && !ast.isTest(bodyOf(node))) continue;
     const [feeder] = flow.feedersOf(node);

@@ -1,6 +1,6 @@
 import * as ast from '../generated/ast.js';
-import { bodyOf, isLibrary } from '../nodes.js';
-import { problemAt, type Problem } from '../problem.js';
+import { bodyOf, isLibrary, isOutput } from '../nodes.js';
+import { problemAt, problemAtKeyword, type Problem } from '../problem.js';
 import type { ResolvedProgram } from '../resolved-program.js';
 import type { KlaimSymbol } from '../symbols.js';
 
@@ -9,13 +9,24 @@ export function* namesShouldBeUsed({ program, symbols }: ResolvedProgram): Itera
   for (const symbol of symbols.all) {
     if (isUsed(symbol) || symbols.declaredTwice.has(symbol) || (isForOthers && symbol.kind !== 'variable'))
       continue;
-    const advice = symbol.kind === 'variable' ? "Write '_' instead, or remove it." : 'You can remove it.';
-    yield problemAt(
-      symbol.declaration,
-      'unused',
-      `The ${symbol.kind} '${symbol.name}' is never used. ${advice}`,
-    );
+    yield problemAt(symbol.declaration, 'unused', messageFor(symbol));
   }
+  if (program.elements.some(ast.isInputTrigger)) return;
+  for (const trigger of program.elements.filter(ast.isErrorTrigger)) {
+    const message =
+      "This never runs: 'on error' gets the bad records of an 'on input', and the program has none. For a run-time error, write try(value, fallback).";
+    yield problemAtKeyword(trigger, 'on', 'unused', message);
+  }
+}
+
+function messageFor(symbol: KlaimSymbol): string {
+  const { kind, name, declaration } = symbol;
+  if (symbol.kind === 'location' && isOutput(symbol.node))
+    return `The output '${name}' never gets a row. Write one with out(…)@${name}, or remove it.`;
+  const remedy = ast.isErrorTrigger(declaration.$container)
+    ? "Write '_' instead, if bad records are to be dropped unseen."
+    : "Write '_' instead, or remove it.";
+  return `The ${kind} '${name}' is never used. ${kind === 'variable' ? remedy : 'You can remove it.'}`;
 }
 
 function isUsed(symbol: KlaimSymbol): boolean {

@@ -2,12 +2,12 @@ import type { AstNode } from 'langium';
 import { FactIndex } from '../fact-index.js';
 import { factOf, type FieldFact } from '../field-facts.js';
 import * as ast from '../generated/ast.js';
-import { bodyOf, enclosingPar, startOf, wholeExpression, type Body } from '../nodes.js';
+import { bodyOf, enclosingPar, startOf, type Body } from '../nodes.js';
 import { problemAtKeyword, type Problem } from '../problem.js';
 import type { ResolvedProgram } from '../resolved-program.js';
 import { lineSeenFrom } from '../source-file.js';
 import { sourceText } from '../source-text.js';
-import type { SymbolTable } from '../symbols.js';
+import { isEvaluated, type SymbolTable } from '../symbols.js';
 import { placeMeant } from '../tuple-flow.js';
 
 /** Who runs a piece of text: the main process or an `on end` alone, many that start before the end phase, or anyone. */
@@ -15,7 +15,7 @@ type Runner = Body | 'many-before-end' | 'anyone';
 
 export function* updatesShouldNotRaceIns(resolved: ResolvedProgram): Iterable<Problem> {
   const { symbols, flow } = resolved;
-  const accesses = resolved.accesses.filter(isOutsideTests);
+  const accesses = resolved.accesses.filter((access) => isOutsideTests(access) && !flow.isAtOutput(access));
   const updates = accesses.filter(ast.isUpdate);
   if (updates.length === 0) return;
   const runnerOf = runnerFinder(symbols);
@@ -58,13 +58,6 @@ function canOverlap(taker: Runner, updater: Runner): boolean {
   if (taker === 'anyone' || updater === 'anyone') return true;
   if (ast.isEndTrigger(taker) !== ast.isEndTrigger(updater)) return false;
   return taker === 'many-before-end' || taker !== updater;
-}
-
-/** Whether it names the proc of an `eval`, or of a value, which any `eval` could start. */
-function isEvaluated({ $container: call }: AstNode): boolean {
-  return (
-    ast.isCall(call) && (ast.isProcValue(call.$container) || ast.isEval(wholeExpression(call)?.$container))
-  );
 }
 
 function indexFor<Key, Item>(indexes: Map<Key, FactIndex<Item>>, key: Key): FactIndex<Item> {

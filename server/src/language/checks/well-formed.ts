@@ -103,10 +103,8 @@ function newlocMistake(newloc: ast.Newloc): Problem | undefined {
     return module && syntax(module, "Only a service has a module. Write 'service' instead of 'sql'.");
   if (kind.text === 'output') return undefined;
   if (kind.text !== 'service') {
-    return syntax(
-      kind,
-      `A location is 'sql' or 'service'.${didYouMean(nearName(kind.text, ['sql', 'service']))}`,
-    );
+    const near = nearName(kind.text, ['sql', 'service', 'output']);
+    return syntax(kind, `A location is 'sql', 'service' or 'output'.${didYouMean(near)}`);
   }
   return isTopLevelNewloc(newloc)
     ? undefined
@@ -117,16 +115,27 @@ function parameterMistake({ field, type, $container }: ast.Parameter): Problem |
   if (field && ast.isProc($container))
     return syntax(field, "Only 'on input' reads a column or key. A proc's arguments are plain names.");
   if (type && ast.isProc($container)) return syntax(type, "A proc's arguments take no type.");
-  if (type && !canBeInput(type.text)) return syntax(type, `Input cannot hold a ${type.text}.`);
-  return type?.text === 'time' ? undefined : typeMistake(type);
+  if (!type || INPUT_TYPES.includes(type.text)) return undefined;
+  return syntax(
+    type,
+    isTypeName(type.text)
+      ? `Input cannot hold a ${type.text}.`
+      : `There is no type '${type.text}'. The types of input are ${listed(INPUT_TYPES)}.`,
+  );
 }
 
-export function canBeInput(type: string): boolean {
-  return type !== 'location' && type !== 'proc';
-}
+export const INPUT_TYPES: readonly string[] = [
+  ...TYPE_NAMES.filter((type) => type !== 'location' && type !== 'proc'),
+  'time',
+];
 
 function typeMistake(type: ast.Name | undefined): Problem | undefined {
   if (!type || isTypeName(type.text)) return undefined;
+  if (type.text === 'time')
+    return syntax(
+      type,
+      "Only a parameter of 'on input' is read as a 'time'. It then is a number: write 'number'.",
+    );
   return syntax(type, `There is no type '${type.text}'. The types are ${listed(TYPE_NAMES)}.`);
 }
 

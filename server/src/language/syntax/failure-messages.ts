@@ -1,9 +1,10 @@
 import type { IToken } from 'chevrotain';
 import { shortened } from '../../model/prose.js';
 import type { Problem } from '../problem.js';
-import type { Failure } from './failure.js';
+import type { Explanation, Failure } from './failure.js';
 import { CHOICE_ADVICE } from './foreign-forms.js';
 import { USAGES } from './foreign-words.js';
+import { explainStreamForm } from './stream-messages.js';
 import {
   beginsDeclaration,
   isClosing,
@@ -72,18 +73,17 @@ const LIST_RULES = new Set([
   'Print',
   'Assert',
   'Parameters',
+  'Columns',
   'ListLiteral',
   'RecordLiteral',
 ]);
 const STATEMENT_RULES = new Set(['Program', 'Element', 'Block', 'Statement']);
 
-/** The index of the token to mark, and what to say. */
-type Explanation = [at: number, message: string];
-
 export function explainFailure(failure: Failure, tokens: readonly IToken[]): Problem {
   const isAtStatement = STATEMENT_RULES.has(failure.rule) && failure.expected === '';
   const [at, message] =
     explainToken(failure.at, tokens) ??
+    explainStreamForm(failure, tokens) ??
     (isAtStatement ? explainStatement(failure.at, tokens) : explainExpectation(failure, tokens));
   return { code: 'syntax', range: tokenRange(tokens[at] as IToken), message };
 }
@@ -105,7 +105,6 @@ function explainStatement(at: number, tokens: readonly IToken[]): Explanation {
   if (word === 'or') return [at, "This 'or' does not follow a block of a 'choose': choose { … } or { … }."];
   if (word === 'eval')
     return [at, "Write 'eval(P(…))@l' to start a proc, or 'eval { … }@l' to start a block."];
-  if (word === 'on') return [at, "A trigger is 'on input(…)', 'on every(…)' or 'on end'."];
   if (isName(word)) return explainToken(at + 1, tokens) ?? explainLoneName(at, tokens);
   if (isClosing(tokens[at])) return [at, `This '${word}' closes nothing.`];
   // The name that opens this line was read as the missing end of the line before.

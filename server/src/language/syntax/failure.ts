@@ -12,6 +12,9 @@ export interface Failure {
   readonly expected: string;
 }
 
+/** The index of the token to mark, and what to say. */
+export type Explanation = [at: number, message: string];
+
 /** Chevrotain's errors carry the expected token only in their message, so the message is just that. */
 export const expectedTokenOnly: IParserErrorMessageProvider = {
   buildMismatchTokenMessage: ({ expected }) => expected.name,

@@ -36,7 +36,7 @@ const MAX_FAILURES = 100;
 const MAX_RULE_DEPTH = 100;
 /** The rules whose expressions end at a comma or a closing bracket. */
 const BRACKETED_RULES = new Set(['Group', 'ListLiteral', 'RecordEntry', 'Call', 'Operand']);
-const HEADED_TYPES = new Set(['Branch', 'While', 'For', 'Par']);
+const HEADED_TYPES = new Set(['Branch', 'While', 'For', 'Par', 'InputTrigger']);
 
 /**
  * Langium's parser, with three changes. It recovers by statement, since Chevrotain's own recovery drops the rest of
@@ -129,7 +129,7 @@ export class KlaimParser extends LangiumParser {
     }
   }
 
-  /** A probe is no value, and nor is what begins the line below a half-typed one. */
+  /** A probe is no value, and nor is what begins the line below a half-typed one, or the block after a half-typed clause. */
   private isMisplaced(call: GrammarAST.AbstractElement): boolean {
     if (this.isRecording()) return false;
     switch ((call as Partial<GrammarAST.RuleCall>).rule?.ref?.name) {
@@ -137,6 +137,10 @@ export class KlaimParser extends LangiumParser {
         return !beginsCondition(this.tokens, this.position);
       case 'ProcValue':
         return beginsDeclaration(this.tokens, this.position);
+      case 'RecordLiteral':
+        return (
+          this.internals.stack.at(-3)?.$type === 'Clause' && this.tokens[this.position + 2]?.image !== ':'
+        );
       case 'Reference':
         return beginsUnreservedForm(this.tokens, this.position) && !this.isBeforeBlock;
       default:

@@ -1,5 +1,6 @@
 import type { IToken } from 'chevrotain';
 import { beginsElement, isClosing, isName, isOpening, startsLine } from './tokens.js';
+import { CLAUSE_WORDS } from './trigger-header.js';
 
 /**
  * Where to go on after the statement that began at token `start` failed at token `failedAt`:
@@ -9,7 +10,8 @@ export function resumePoint(tokens: readonly IToken[], start: number, failedAt: 
   const open: string[] = [];
   for (let at = start; at < tokens.length; at++) {
     const token = tokens[at] as IToken;
-    if (at > start && at >= failedAt && canResumeAt(tokens, at, open)) return at;
+    const isClause = tokens[start]?.image === 'on' && CLAUSE_WORDS.has(token.image);
+    if (at > start && at >= failedAt && !isClause && canResumeAt(tokens, at, open)) return at;
     if (isOpening(token)) open.push(token.image);
     else if (isClosing(token)) open.pop();
   }
