@@ -10,12 +10,12 @@ const labels = (text) => completionsAt(...atCursor(text)).map(({ label }) => lab
 test.for([
   ['newloc(a) out(1)@▮\nnewloc(late)', ['a', 'self']],
   ['proc P(where) { out(1)@wh▮ } newloc(late)', ['late', 'self', 'where']],
-  ['newloc(a:▮)', ['sql', 'service']],
+  ['newloc(a:▮)', ['sql', 'service', 'output']],
   ['on input("Unit Price" ▮', ['as']],
-  ['on ▮', ['input', 'every', 'end']],
+  ['on ▮', ['input', 'every', 'end', 'error']],
   ['proc P() { } eval(▮', ['P']],
   ['in(!x:▮)@self', ['string', 'number', 'boolean', 'list', 'record', 'location', 'proc']],
-  ['on input(a:▮)', ['string', 'number', 'boolean', 'list', 'record']],
+  ['on input(a:▮)', ['string', 'number', 'boolean', 'list', 'record', 'time']],
   ['proc P() { } job = 1 eval(▮', ['P', 'job']],
   ['proc P() { } a = 1 out(proc ▮', ['P']],
   ['proc P() { } always { n = 1 ▮ }', ['assert', 'if', 'for', 'n']],
@@ -103,7 +103,7 @@ describe.for([
 
 test('a colon opens the list for a type, but not for a value', () => {
   const afterColon = (text) => completionsAt(...atCursor(text), ':').map(({ label }) => label);
-  expect([afterColon('newloc(a:▮'), afterColon('x = {a:▮')]).toEqual([['sql', 'service'], []]);
+  expect([afterColon('newloc(a:▮'), afterColon('x = {a:▮')]).toEqual([['sql', 'service', 'output'], []]);
 });
 
 test('a word without tab stops is plain text, so that Enter after it can start a new line', () => {
@@ -118,7 +118,21 @@ test('a snippet has a placeholder only for a name, over which no quote or bracke
     .filter((part) => typeof part === 'string');
   const leads = bodies.flatMap((body) => body.match(/(\w+[( ]|"\.\/|.)(?=\$\{)/g) ?? []);
   expect(new Set(leads)).toEqual(
-    new Set(['!', 'for ', 'choose ', 'par ', 'param ', 'proc ', 'newloc(', '"./', '@']),
+    new Set([
+      'at ',
+      'as ',
+      'error(',
+      'output(',
+      '!',
+      'for ',
+      'choose ',
+      'par ',
+      'param ',
+      'proc ',
+      'newloc(',
+      '"./',
+      '@',
+    ]),
   );
 });
 

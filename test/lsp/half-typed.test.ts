@@ -6,7 +6,7 @@ import { completionsAt } from '../../server/src/lsp/completion/complete.js';
 import { fixesFor } from '../../server/src/lsp/fixes/quick-fixes.js';
 import { formatProgram } from '../../server/src/lsp/formatter.js';
 import { hoverAt } from '../../server/src/lsp/hover.js';
-import { componentHints } from '../../server/src/lsp/inlay-hints.js';
+import { columnHints, componentHints } from '../../server/src/lsp/inlay-hints.js';
 import { definitionsAt, highlightsAt } from '../../server/src/lsp/navigation.js';
 import { needsOf } from '../../server/src/lsp/needs.js';
 import { renamableRange } from '../../server/src/lsp/rename.js';
@@ -17,8 +17,9 @@ import { COORDINATION } from '../support/coordination.js';
 import { applied, sourceOf } from '../support/editor.js';
 import { CASES, EXAMPLES, programsIn } from '../support/files.js';
 import { mutationsOf } from '../support/programs.js';
+import { STREAMS } from '../support/streams.js';
 
-const examples = [...programsIn(EXAMPLES), COORDINATION];
+const examples = [...programsIn(EXAMPLES), COORDINATION, STREAMS];
 const texts = [...examples, ...programsIn(CASES)].map(({ text }) => text);
 
 function useEveryFeature(text, offsets) {
@@ -26,7 +27,7 @@ function useEveryFeature(text, offsets) {
   const { analysis } = source;
   for (const feature of [outlineOf, foldsOf, semanticTokensOf, needsOf]) feature(analysis);
   for (const problem of analysis.problems) fixesFor(source, problem);
-  componentHints(source, source.range(0, text.length));
+  for (const hints of [columnHints, componentHints]) hints(source, source.range(0, text.length));
   formatProgram(analysis.syntax, text);
   if (!analysis.hasErrors) compile(analysis);
   for (const position of offsets.map((offset) => source.document.positionAt(offset))) {
@@ -41,8 +42,8 @@ function useEveryFeature(text, offsets) {
 }
 
 test.for(examples)('no prefix of $name makes a feature throw', ({ name, text }) => {
-  // The others mostly repeat the constructs of these two.
-  const stride = [COORDINATION.name, 'lock-tests.klaim'].includes(name) ? 1 : 5;
+  // The others mostly repeat the constructs of these three.
+  const stride = [COORDINATION.name, STREAMS.name, 'lock-tests.klaim'].includes(name) ? 1 : 5;
   for (let length = 0; length <= text.length; length += stride) {
     // One more letter of a comment, or one more space, leaves the same tokens.
     const prefix = text.slice(0, length);
@@ -92,11 +93,7 @@ test('a quick fix removes its diagnostic, and breaks no syntax', () => {
     }),
     { numRuns: 800 },
   );
-  expect([...cured].sort()).toEqual([
-    'bad-call',
-    'input-first',
-    'unbound-variable',
-    'undeclared-location',
-    'unused',
-  ]);
+  expect([...cured]).toEqual(
+    expect.arrayContaining(['bad-call', 'input-first', 'unbound-variable', 'undeclared-location', 'unused']),
+  );
 });

@@ -1,9 +1,9 @@
 import type { AstNode } from 'langium';
 import type { Analysis } from '../language/analysis.js';
 import * as ast from '../language/generated/ast.js';
-import { isTemplate, lineOf, serviceOf, startOf, verbOf } from '../language/nodes.js';
+import { isOutput, isTemplate, lineOf, serviceOf, startOf, verbOf } from '../language/nodes.js';
 import { SourceFile } from '../language/source-file.js';
-import { headerText, sourceText } from '../language/source-text.js';
+import { columnsText, headerText, sourceText } from '../language/source-text.js';
 import {
   isSpoutInput,
   makesValue,
@@ -12,16 +12,21 @@ import {
   type VariableSymbol,
 } from '../language/symbols.js';
 import { tokenBefore } from '../language/syntax/tokens.js';
-import type { FunctionSignature } from '../model/functions.js';
+import { parameterLabels, type FunctionSignature } from '../model/functions.js';
 import { listed } from '../model/prose.js';
 import { fileText } from '../model/protocol.js';
+import { BAD_RECORD } from './describe-stream.js';
 import { codeBlock, inlineCode, paragraphs } from './markdown.js';
 
 const MOST_LINES = 8;
 const MOST_NAMES = 20;
 
-export function describeFunction(name: string, { parameters, summary }: FunctionSignature): string {
-  return paragraphs(codeBlock(`${name}(${parameters.join(', ')})`), summary);
+export function functionText(name: string, signature: FunctionSignature): string {
+  return `${name}(${parameterLabels(signature).join(', ')})`;
+}
+
+export function describeFunction(name: string, signature: FunctionSignature): string {
+  return paragraphs(codeBlock(functionText(name, signature)), signature.summary);
 }
 
 export function describeSymbol(symbol: KlaimSymbol, analysis: Analysis): string {
@@ -70,7 +75,7 @@ export function declarationText(symbol: KlaimSymbol): string {
   switch (symbol.kind) {
     case 'location': {
       const { kind, module } = symbol.node;
-      return `newloc(${symbol.name}:${kind?.text ?? 'sql'}${module ? ` ${sourceText(module)}` : ''})`;
+      return `newloc(${symbol.name}:${kind?.text ?? 'sql'}${module ? ` ${sourceText(module)}` : columnsText(symbol.node)})`;
     }
     case 'param':
       return `param ${symbol.name}${symbol.node.value ? ` = ${sourceText(symbol.node.value)}` : ''}`;
@@ -81,13 +86,14 @@ export function declarationText(symbol: KlaimSymbol): string {
   }
 }
 
-function locationFacts({ node, reads }: LocationSymbol, analysis: Analysis): (string | false)[] {
+function locationFacts({ name, node, reads }: LocationSymbol, analysis: Analysis): (string | false)[] {
   const nature = {
     plain: 'A plain tuple space. It starts empty.',
     'built-in': 'A location with the built-in service: for `<v>` it stores `<"v_0", "v_1", "v_2", "v_3">`.',
     module:
       'A location with a service module, which gets each tuple put here and returns the tuples to store.',
-  }[serviceOf(node) ?? 'plain'];
+    output: `An output. It stores nothing: each \`out\` writes a row with these columns, to stdout or to the file of ${inlineCode(`--output ${name}=…`)}.`,
+  }[serviceOf(node) ?? (isOutput(node) ? 'output' : 'plain')];
   const accesses = reads.map(({ $container }) =>
     ast.isPlace($container) ? $container.$container : undefined,
   );
@@ -111,6 +117,7 @@ function describeVariable(symbol: VariableSymbol, analysis: Analysis): string {
     codeBlock(name),
     `A variable in the hashmap of ${owner}.`,
     [origin, again].filter(Boolean).join(' '),
+    ast.isErrorTrigger(declaration.$container) && BAD_RECORD,
   );
 }
 
@@ -120,7 +127,12 @@ function bindingText(binder: AstNode): string {
     if (ast.isProc(binder.$container)) return 'An argument, declared';
     return `The input record's field ${inlineCode(sourceText(binder.field ?? binder.name))}, bound`;
   }
-  if (ast.isInputTrigger(binder)) return "The record's number, from 1, named";
+  if (ast.isClause(binder)) {
+    if (binder.word === 'as') return 'The whole input record, named';
+    return `The record's ${binder.word === 'at' ? 'number, from 1' : 'time, in milliseconds'}, named`;
+  }
+  if (ast.isTickTrigger(binder)) return "The tick's time, in milliseconds, named";
+  if (ast.isErrorTrigger(binder)) return 'The bad record, named';
   if (ast.isNewloc(binder)) return 'A fresh location, made';
   if (ast.isChooseElement(binder)) return 'Bound to any one element of the list';
   return ast.isAssignment(binder) ? 'Assigned' : 'Bound to each element of the list';

@@ -7,6 +7,7 @@ import { isTopLevelNewloc, startOf, WILDCARD } from '../language/nodes.js';
 import { tokenRange } from '../language/syntax/tokens.js';
 import { FUNCTIONS } from '../model/functions.js';
 import { describeComponent } from './describe-component.js';
+import { describeStreamWord, streamNote } from './describe-stream.js';
 import { describeFunction, describeSymbol, describeUse } from './describe-symbol.js';
 import type { Source } from './source.js';
 
@@ -44,7 +45,9 @@ export function hoverAt(source: Source, position: Position): Hover | undefined {
 
   const layout = Layout.around(source.analysis, node);
   const component = ast.isTest(node) || ast.isTest(node.$container) ? undefined : layout.around(node);
-  const meaning = ast.isNil(component?.node) ? undefined : meaningOf(node, source.analysis);
+  const meaning = ast.isNil(component?.node)
+    ? undefined
+    : (describeStreamWord(node, token.image, source.analysis) ?? meaningOf(node, source.analysis));
   const isOpening = layout.isOpening(
     node.$containerProperty === 'callee' ? (node.$container as AstNode) : node,
   );
@@ -54,6 +57,7 @@ export function hoverAt(source: Source, position: Position): Hover | undefined {
     isOpening && OPENING,
     showsComponent && describeComponent(component, layout, source.analysis),
     meaning,
+    streamNote(node, token.image, source.analysis),
   ].filter(Boolean);
   if (sections.length === 0) return undefined;
   return { contents: { kind: 'markdown', value: sections.join('\n\n---\n\n') }, range: tokenRange(token) };
@@ -63,7 +67,8 @@ function meaningOf(node: AstNode, analysis: Analysis): string | undefined {
   const use = AstUtils.getContainerOfType(node, ast.isUse);
   if (use) return describeUse(use, analysis);
   const isDetail = node.$containerProperty === 'kind' || node.$containerProperty === 'field';
-  const declaration = isDetail ? node.$container : node;
+  const declaration =
+    AstUtils.getContainerOfType(node, ast.isColumns)?.$container ?? (isDetail ? node.$container : node);
   const isDeclaration =
     ast.isProc(declaration) ||
     ast.isParam(declaration) ||

@@ -7,6 +7,7 @@ import {
   type Position,
 } from 'vscode-languageserver-types';
 import * as ast from '../language/generated/ast.js';
+import { isInputName } from '../language/inputs.js';
 import { isTemplate, keywordRange, rangeOf, startOf, verbOf } from '../language/nodes.js';
 import type { KlaimSymbol, NameNode } from '../language/symbols.js';
 import type { Source } from './source.js';
@@ -25,13 +26,24 @@ export function occurrencesIn(source: Source, { declaration }: KlaimSymbol): Nam
   return symbol ? occurrencesOf(symbol).filter((name) => source.holds(name)) : [];
 }
 
+/** At the name of an input, all that name it: its triggers and the `after`s. Only the file's own triggers run. */
+export function inputNamesAt(source: Source, position: Position): ast.Name[] {
+  const name = source.nodeAt(position);
+  if (!isInputName(name)) return [];
+  return source.analysis.nodes.filter(isInputName).filter(({ text }) => text === name.text);
+}
+
+function declaresInput(name: ast.Name): boolean {
+  return ast.isInputTrigger(name.$container);
+}
+
 /** From a name, its declaration. From an operation's keyword, its partners. From a `use`, its file. */
 export function definitionsAt(source: Source, position: Position): Location[] {
   const use = AstUtils.getContainerOfType(source.nodeAt(position), ast.isUse);
   const used = use && source.analysis.files.targetOf(use);
   if (used) return [source.locationOf(used.program, Range.create(0, 0, 0, 0))];
   const symbol = symbolAt(source, position);
-  return symbol ? [source.locationOf(symbol.declaration)] : partnersAt(source, position);
+  return symbol ? [source.locationOf(symbol.declaration)] : relativesAt(source, position, declaresInput);
 }
 
 /** `users` are the other files that know the name. */
@@ -42,7 +54,7 @@ export function referencesAt(
   users: readonly Source[] = [],
 ): Location[] {
   const symbol = symbolAt(source, position);
-  if (!symbol) return partnersAt(source, position);
+  if (!symbol) return relativesAt(source, position, (name) => includeDeclaration || !declaresInput(name));
   return [source, ...users].flatMap((each) =>
     occurrencesIn(each, symbol)
       .filter((name) => includeDeclaration || name !== symbol.declaration)
@@ -53,7 +65,7 @@ export function referencesAt(
 export function highlightsAt(source: Source, position: Position): DocumentHighlight[] {
   const symbol = symbolAt(source, position);
   if (!symbol) {
-    return partnersAt(source, position)
+    return relativesAt(source, position, () => true)
       .filter(({ uri }) => uri === source.document.uri)
       .map(({ range }) => ({ range, kind: DocumentHighlightKind.Text }));
   }
@@ -62,6 +74,12 @@ export function highlightsAt(source: Source, position: Position): DocumentHighli
     range: rangeOf(name),
     kind: writes.has(name) ? DocumentHighlightKind.Write : DocumentHighlightKind.Read,
   }));
+}
+
+/** For what is no symbol: an operation's partners, or the wanted names of an input. */
+function relativesAt(source: Source, position: Position, isWanted: (name: ast.Name) => boolean): Location[] {
+  const names = inputNamesAt(source, position).filter(isWanted);
+  return [...names.map((name) => source.locationOf(name)), ...partnersAt(source, position)];
 }
 
 /** For a template, the operations that could put a tuple for it; for those, the templates that they could feed. */

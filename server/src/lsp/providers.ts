@@ -12,7 +12,7 @@ import { quickFixesIn } from './fixes/quick-fixes.js';
 import { lacksNameIn } from './fixes/use-fixes.js';
 import { spacingChanges } from './formatter.js';
 import { hoverAt } from './hover.js';
-import { componentHints } from './inlay-hints.js';
+import { columnHints, componentHints } from './inlay-hints.js';
 import { highlightsAt, referencesAt, symbolAt } from './navigation.js';
 import { renamableRange, renameAt } from './rename.js';
 import { LEGEND, semanticTokensOf } from './semantic-tokens.js';
@@ -113,7 +113,11 @@ export function editorModule(
             'klaim',
             'inlayHints',
           )) as { components?: boolean } | undefined;
-          return settings?.components ? componentHints(sourceOf(document), range) : [];
+          const source = sourceOf(document);
+          return [
+            ...columnHints(source, range),
+            ...(settings?.components ? componentHints(source, range) : []),
+          ];
         },
       }),
       Formatter: ({ shared: { lsp } }) => ({

@@ -2,6 +2,7 @@ import { LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import type { Position, Range, TextEdit } from 'vscode-languageserver-types';
 import type { Analysis } from '../language/analysis.js';
 import * as ast from '../language/generated/ast.js';
+import { inputNamesOf, isInputName } from '../language/inputs.js';
 import { endOf, rangeOf, startOf, WILDCARD } from '../language/nodes.js';
 import type { ProgramFiles } from '../language/program-files.js';
 import { lineSeenFrom } from '../language/source-file.js';
@@ -9,12 +10,12 @@ import { SLEEP, type KlaimSymbol, type NameNode } from '../language/symbols.js';
 import { stringValue } from '../language/syntax/literals.js';
 import { isName, RESERVED_WORDS, tokenBefore } from '../language/syntax/tokens.js';
 import { FUNCTIONS } from '../model/functions.js';
-import { occurrencesIn, symbolAt } from './navigation.js';
+import { inputNamesAt, occurrencesIn, symbolAt } from './navigation.js';
 import type { Source } from './source.js';
 
 export function renamableRange(source: Source, position: Position): Range | undefined {
   const node = source.nodeAt(position);
-  return node && source.analysis.symbols.of(node) && rangeOf(node);
+  return node && (source.analysis.symbols.of(node) ?? isInputName(node)) ? rangeOf(node) : undefined;
 }
 
 /** The edits, by URI. `users` are the other files that know the name. */
@@ -25,16 +26,29 @@ export function renameAt(
   users: readonly Source[] = [],
 ): Record<string, TextEdit[]> {
   const symbol = symbolAt(source, position);
-  if (!symbol) return {};
   const name = newName.normalize('NFC');
+  if (!symbol) return renameInput(source, inputNamesAt(source, position), name);
   const changes: Record<string, TextEdit[]> = {};
   for (const each of [source, ...users]) {
-    const objection = objectionTo(name, symbol, each, source);
-    if (objection) throw new ResponseError(LSPErrorCodes.RequestFailed, objection);
+    refuseIf(objectionToText(name, symbol.name, each, source) ?? objectionTo(name, symbol, each, source));
     const edits = occurrencesIn(each, symbol).map((node) => renamed(each, node, name));
     if (edits.length > 0) changes[each.document.uri] = edits;
   }
   return changes;
+}
+
+function refuseIf(objection: string | undefined): void {
+  if (objection) throw new ResponseError(LSPErrorCodes.RequestFailed, objection);
+}
+
+/** As with a param or an output, the command line then takes the new name. */
+function renameInput(source: Source, names: readonly ast.Name[], name: string): Record<string, TextEdit[]> {
+  const old = names[0]?.text;
+  if (old === undefined) return {};
+  refuseIf(objectionToText(name, old, source, source));
+  if (name !== old && inputNamesOf(source.analysis.elements).includes(name))
+    refuseIf(`'${name}' is already an input, and the triggers of one input get the same records.`);
+  return { [source.document.uri]: names.map((node) => ({ range: rangeOf(node), newText: name })) };
 }
 
 /** An input's parameter goes on reading the same column or key, which is in quotes while the two names differ. */
@@ -50,22 +64,32 @@ function renamed(source: Source, node: NameNode, name: string): TextEdit {
   return { range: dropsQuotes ? source.range(startOf(parameter), endOf(node)) : range, newText: name };
 }
 
-/** What speaks against the name in one program, told to someone who is in `asker`. */
-function objectionTo(
+/** What speaks against the new name, whatever it is to stand for. */
+function objectionToText(
   name: string,
-  renamed: KlaimSymbol,
+  old: string,
   { analysis, file }: Source,
   asker: Source,
 ): string | undefined {
-  const { symbols, nodes, syntax, files } = analysis;
   if (
-    syntax.problems.length > 0 &&
-    (file === asker.file || file.text.normalize('NFC').includes(renamed.name))
+    analysis.syntax.problems.length > 0 &&
+    (file === asker.file || file.text.normalize('NFC').includes(old))
   )
     return `Mend the syntax errors${file === asker.file ? '' : ` in ${file.name}`} first, or a use of the name could be missed.`;
   if (RESERVED_WORDS.has(name)) return `'${name}' is a reserved word.`;
   if (!isName(name) || name === WILDCARD)
     return 'A name is made of letters, digits and _, and does not start with a digit.';
+  return undefined;
+}
+
+/** What speaks against the name in one program, told to someone who is in `asker`. */
+function objectionTo(
+  name: string,
+  renamed: KlaimSymbol,
+  { analysis }: Source,
+  asker: Source,
+): string | undefined {
+  const { symbols, nodes, files } = analysis;
   const symbol = symbols.of(renamed.declaration) ?? renamed;
   const seeing = nodes.filter((node) => ast.isCall(node) && files.sees(node, symbol.declaration));
   if (

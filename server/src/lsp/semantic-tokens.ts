@@ -36,7 +36,7 @@ function lookOf(node: AstNode & { text: string }, symbol: KlaimSymbol | undefine
   }
   if (node.$containerProperty === 'callee')
     return FUNCTIONS.has(node.text) ? ['function', 'defaultLibrary'] : undefined;
-  if (node.$containerProperty === 'key') return ['property'];
+  if (node.$containerProperty === 'key' || ast.isColumns(node.$container)) return ['property'];
   return undefined;
 }
 
@@ -44,5 +44,7 @@ function symbolLook({ kind, declaration: { $container: binder } }: KlaimSymbol):
   if (kind === 'location' || ast.isNewloc(binder)) return ['namespace'];
   if (kind === 'param') return ['variable', 'readonly'];
   if (kind === 'proc') return ['function'];
-  return ast.isParameter(binder) ? ['parameter'] : ['variable'];
+  return ast.isParameter(binder) || ast.isClause(binder) || ast.isTrigger(binder)
+    ? ['parameter']
+    : ['variable'];
 }

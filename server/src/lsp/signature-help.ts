@@ -1,6 +1,14 @@
 import type { Position, SignatureHelp } from 'vscode-languageserver-types';
 import { parameterNames } from '../language/checks/calls.js';
-import { beginsDeclaration, isClosing, isOpening, tokenBefore } from '../language/syntax/tokens.js';
+import { isOutput } from '../language/nodes.js';
+import { sourceText } from '../language/source-text.js';
+import {
+  beginsDeclaration,
+  endOfItem,
+  isClosing,
+  isOpening,
+  tokenBefore,
+} from '../language/syntax/tokens.js';
 import { FUNCTIONS } from '../model/functions.js';
 import { openBrackets } from './open-brackets.js';
 import type { Source } from './source.js';
@@ -78,15 +86,13 @@ const OPERATIONS = new Map<string, Form>([
 
 /** Works on the tokens, since the call being typed rarely parses. */
 export function signatureAt(source: Source, position: Position): SignatureHelp | undefined {
-  const { tokens, document, analysis } = source;
+  const { tokens, document } = source;
   const offset = document.offsetAt(position);
   const last = tokenBefore(tokens, offset);
   for (const open of openBrackets(source, last, offset).reverse()) {
     const name = tokens[open - 1]?.image ?? '';
-    const form = analysis.symbols.procs.has(name)
-      ? { parameters: parameterNames(name, analysis.symbols.procs.get(name)) ?? [] }
-      : (FUNCTIONS.get(name) ?? OPERATIONS.get(name));
-    if (tokens[open]?.image !== '(' || !form) continue;
+    const form = tokens[open]?.image === '(' ? formAt(source, open) : undefined;
+    if (!form) continue;
 
     let [depth, commas] = [0, 0];
     for (const token of tokens.slice(open + 1, last + 1)) {
@@ -97,6 +103,31 @@ export function signatureAt(source: Source, position: Position): SignatureHelp |
     return isDeclared ? undefined : helpFor(name, form, commas);
   }
   return undefined;
+}
+
+const COLUMNS: Form = {
+  parameters: ['column, …'],
+  summary: 'A location that writes a row for each `out`. A column is a name, or any text in quotes.',
+};
+
+function formAt({ tokens, analysis: { symbols } }: Source, open: number): Form | undefined {
+  const text = (at: number): string => tokens[at]?.image ?? '';
+  const name = text(open - 1);
+  if (text(open - 2) === 'on' || (text(open - 2) === 'input' && text(open - 3) === 'on')) return undefined;
+  if (name === 'output' && text(open - 5) === 'newloc') return COLUMNS;
+
+  const close = name === 'out' ? endOfItem(tokens, open + 1, false) : tokens.length;
+  const place = text(close + 1) === '@' ? symbols.globals.get(text(close + 2)) : undefined;
+  if (place?.kind === 'location' && isOutput(place.node)) {
+    const parameters = place.node.columns?.names.map(sourceText) ?? [];
+    return { parameters, after: `@${place.name}`, summary: 'Writes a row.' };
+  }
+  const proc = symbols.procs.get(name);
+  if (!proc && !FUNCTIONS.has(name)) return OPERATIONS.get(name);
+  return {
+    parameters: parameterNames(name, proc) ?? [],
+    summary: proc ? undefined : FUNCTIONS.get(name)?.summary,
+  };
 }
 
 function helpFor(name: string, { parameters, after = '', summary }: Form, commas: number): SignatureHelp {

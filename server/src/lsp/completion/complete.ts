@@ -5,21 +5,28 @@ import {
   type CompletionItem,
   type Position,
 } from 'vscode-languageserver-types';
-import { canBeInput } from '../../language/checks/well-formed.js';
+import { INPUT_TYPES } from '../../language/checks/well-formed.js';
 import * as ast from '../../language/generated/ast.js';
+import { inputNamesOf } from '../../language/inputs.js';
+import { isOutput } from '../../language/nodes.js';
 import { SLEEP, type KlaimSymbol } from '../../language/symbols.js';
+import { openBracket } from '../../language/syntax/tokens.js';
 import { FUNCTIONS } from '../../model/functions.js';
 import { TYPE_NAMES } from '../../model/values.js';
-import { declarationText } from '../describe-symbol.js';
+import { declarationText, functionText } from '../describe-symbol.js';
 import type { Source } from '../source.js';
 import { completionContext, type CompletionContext } from './context.js';
+import { errorKeysAt } from './error-keys.js';
 import { PATH_TRIGGERS } from './paths.js';
 import { namesInReach, type NamesInReach } from './scope.js';
 import * as snippets from './snippets.js';
 
 /** `trigger` is the character, if any, that the editor asks after by itself. */
 export function completionsAt(source: Source, position: Position, trigger?: string): CompletionItem[] {
-  const context = completionContext(source, source.document.offsetAt(position));
+  const offset = source.document.offsetAt(position);
+  const keys = errorKeysAt(source, offset);
+  if (keys) return keys;
+  const context = completionContext(source, offset);
   if (trigger && PATH_TRIGGERS.includes(trigger)) return [];
   // After the colon of a record or a choice, a list that nobody asked for would take the next Enter.
   if (context.expects === 'nothing' || (trigger === ':' && context.expects === 'value')) return [];
@@ -52,17 +59,23 @@ class Offers {
       case 'nothing':
         return [];
       case 'location':
-        return [...this.globals('location'), ...keywords('self'), ...this.variables()];
+        return [...this.places(), ...keywords('self'), ...this.variables()];
       case 'location-kind':
-        return keywords('sql', 'service');
+        return [...keywords('sql', 'service'), snippetItem(snippets.OUTPUT)];
       case 'type':
         return types(TYPE_NAMES);
       case 'input-type':
-        return types(TYPE_NAMES.filter(canBeInput));
+        return types(INPUT_TYPES);
       case 'as':
         return keywords('as');
       case 'trigger':
         return snippets.TRIGGERS.map(snippetItem);
+      case 'clause':
+        return this.clauses().map(snippetItem);
+      case 'input':
+        return inputNamesOf(this.source.analysis.elements)
+          .filter((name) => name !== this.context.header?.name)
+          .map((label) => ({ label, kind: CompletionItemKind.Event }));
       case 'proc':
         return this.procs();
       case 'evaluated':
@@ -90,6 +103,23 @@ class Offers {
 
   private get previousText(): string | undefined {
     return this.source.tokens[this.context.previous]?.image;
+  }
+
+  /** An output is a place only for an `out`. */
+  private places(): CompletionItem[] {
+    const { tokens } = this.source;
+    const verb = tokens[openBracket(tokens, this.context.previous - 2) - 1]?.image;
+    const fits = (symbol: KlaimSymbol): boolean =>
+      verb === 'out' || !(symbol.kind === 'location' && isOutput(symbol.node));
+    return this.globals('location', fits);
+  }
+
+  /** Those that the header does not have yet. */
+  private clauses(): snippets.Snippet[] {
+    const { kind, clauses = [], clause } = this.context.header ?? {};
+    const written = new Set(clauses.map((at) => this.source.tokens[at]?.image));
+    const possible = kind === 'input' ? snippets.CLAUSES : kind === 'every' ? [snippets.TICK_TIME] : [];
+    return possible.filter(([word]) => !written.has(word) && (word !== 'late' || clause === 'by'));
   }
 
   private statements(): CompletionItem[] {
@@ -125,9 +155,9 @@ class Offers {
   private values(): CompletionItem[] {
     const functions = [...FUNCTIONS]
       .filter(([name]) => !this.procNames.has(name))
-      .map(([name, { parameters, summary }]) => ({
-        ...callItem(name, `${name}(${parameters.join(', ')})`),
-        documentation: { kind: 'markdown' as const, value: summary },
+      .map(([name, signature]) => ({
+        ...callItem(name, functionText(name, signature)),
+        documentation: { kind: 'markdown' as const, value: signature.summary },
       }));
     return [
       ...this.variables(),
@@ -143,9 +173,12 @@ class Offers {
     return this.names.variables.map((label) => ({ label, kind: CompletionItemKind.Variable }));
   }
 
-  private globals(kind: KlaimSymbol['kind']): CompletionItem[] {
+  private globals(
+    kind: KlaimSymbol['kind'],
+    fits: (symbol: KlaimSymbol) => boolean = () => true,
+  ): CompletionItem[] {
     return this.names.globals
-      .filter((symbol) => symbol.kind === kind)
+      .filter((symbol) => symbol.kind === kind && fits(symbol))
       .map((symbol) => ({
         label: symbol.name,
         kind: kind === 'param' ? CompletionItemKind.Constant : CompletionItemKind.Module,

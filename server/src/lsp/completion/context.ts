@@ -8,6 +8,7 @@ import {
   tokenBefore,
   tokenEnd,
 } from '../../language/syntax/tokens.js';
+import { headerAfter, type TriggerHeader } from '../../language/syntax/trigger-header.js';
 import { openBrackets } from '../open-brackets.js';
 import type { Source } from '../source.js';
 
@@ -21,6 +22,8 @@ export type Expectation =
   | 'input-type'
   | 'as'
   | 'trigger'
+  | 'clause'
+  | 'input'
   | 'proc'
   | 'evaluated'
   | 'proc-word'
@@ -38,6 +41,8 @@ export interface CompletionContext {
   readonly word: readonly [start: number, end: number];
   /** The index of the innermost open bracket, or -1. */
   readonly bracket: number;
+  /** Present between a trigger's brackets and its block, with the word of the clause so far. */
+  readonly header?: TriggerHeader & { readonly clause?: string };
 }
 
 const TEMPLATE_VERBS = new Set(['in', 'read', 'inp', 'readp', 'readall']);
@@ -52,9 +57,20 @@ export function completionContext(source: Source, offset: number): CompletionCon
   const bracket = openBrackets(source, previous, offset).at(-1) ?? -1;
   const { comments } = analysis.syntax;
   const isInText = isInside(comments[tokenBefore(comments, offset)], offset) || isInside(token, offset);
-  const expects = isInText ? 'nothing' : expectationAfter(tokens, previous, bracket);
+  const header = headerAfter(tokens, previous, !isInWord);
+  const clauseAt = header?.clauses.findLast((at) => at <= previous) ?? -1;
+  const expects = isInText
+    ? 'nothing'
+    : header && bracket < 0
+      ? expectationInHeader(tokens, previous, clauseAt)
+      : expectationAfter(tokens, previous, bracket);
   return {
     expects,
+    header: header && {
+      ...header,
+      clauses: header.clauses.filter((at) => !isInWord || at !== last),
+      clause: tokens[clauseAt]?.image,
+    },
     previous,
     bracket,
     word: isInWord ? [token.startOffset, tokenEnd(token)] : [offset, offset],
@@ -78,6 +94,12 @@ function isInside(token: IToken | undefined, offset: number): boolean {
   }
 }
 
+function expectationInHeader(tokens: readonly IToken[], previous: number, clauseAt: number): Expectation {
+  const word = tokens[previous]?.image ?? '';
+  if (previous !== clauseAt) return word === '=' || continuesExpression(word) ? 'value' : 'clause';
+  return word === 'after' ? 'input' : word === 'at' || word === 'as' ? 'nothing' : 'value';
+}
+
 function expectationAfter(tokens: readonly IToken[], previous: number, bracket: number): Expectation {
   const text = (index: number): string => tokens[index]?.image ?? '';
   const word = text(previous);
@@ -96,6 +118,8 @@ function expectationAfter(tokens: readonly IToken[], previous: number, bracket: 
   if (word === 'on') return 'trigger';
   if (word === 'daemon') return 'proc-word';
   if (BEFORE_A_NEW_NAME.has(word) || (word === 'input' && text(previous - 1) === 'on')) return 'nothing';
+  if (head === 'output' && text(bracket - 5) === 'newloc') return 'nothing';
+  if (head === 'error' && text(bracket - 2) === 'on') return 'nothing';
   if (head === 'newloc') return word === ':' ? 'location-kind' : 'nothing';
   if (head && text(bracket - 2) === 'proc' && !isProcValue(bracket - 2)) return 'nothing';
   const isInputHeading =

@@ -3,6 +3,7 @@ import { walkBindings } from '../../language/binding-flow.js';
 import * as ast from '../../language/generated/ast.js';
 import { endOf, isDeclaredBody, startOf, WILDCARD, type Body } from '../../language/nodes.js';
 import type { LocationSymbol, ParamSymbol, SymbolTable } from '../../language/symbols.js';
+import { isName } from '../../language/syntax/tokens.js';
 import type { Source } from '../source.js';
 import type { CompletionContext } from './context.js';
 
@@ -17,7 +18,8 @@ export function namesInReach(source: Source, context: CompletionContext): NamesI
   const { program, symbols } = source.analysis;
   const [offset] = context.word;
   const element = program.elements.findLast((candidate) => startOf(candidate) < offset);
-  const isOpen = (node: Body): boolean => offset < endOf(node) || context.bracket >= 0;
+  const isOpen = (node: Body): boolean =>
+    offset < endOf(node) || context.bracket >= 0 || context.header !== undefined;
   const body = isDeclaredBody(element) && isOpen(element) ? element : program;
   const isInParam = ast.isParam(element) && context.expects !== 'statement';
 
@@ -29,8 +31,28 @@ export function namesInReach(source: Source, context: CompletionContext): NamesI
   });
   const bound = isInParam
     ? []
-    : [...boundAt(body, statementStart(source, context), symbols), ...formalsOfUpdate(source, context)];
-  return { body, globals, variables: [...new Set(bound)].filter((name) => name !== WILDCARD) };
+    : context.header
+      ? seenByClause(source, context.header, body)
+      : [...boundAt(body, statementStart(source, context), symbols), ...formalsOfUpdate(source, context)];
+  return {
+    body,
+    globals: context.header ? globals.filter(({ kind }) => kind === 'param') : globals,
+    variables: [...new Set(bound)].filter((name) => name !== WILDCARD),
+  };
+}
+
+/** The names of `at` and `as` come from the tokens, since the parser gives up before a later clause. */
+function seenByClause(
+  { tokens }: Source,
+  header: NonNullable<CompletionContext['header']>,
+  body: Body,
+): string[] {
+  if (header.clause === 'late' || !ast.isInputTrigger(body)) return [];
+  const naming = header.clauses.filter((at) => ['at', 'as'].includes(tokens[at]?.image ?? ''));
+  return [
+    ...body.parameters.map(({ name }) => name?.text ?? ''),
+    ...naming.map((at) => tokens[at + 1]?.image ?? ''),
+  ].filter(isName);
 }
 
 /** A half-typed statement has not bound anything yet, so what counts is the point before it. */

@@ -42,13 +42,31 @@ export const TRIGGERS: readonly Snippet[] = [
   ['input', 'input($1) {\n\t$0\n}', 'a process for each input record'],
   ['every', 'every($1) {\n\t$0\n}', 'a process each period, such as 5s'],
   ['end', 'end {\n\t$0\n}', 'a process when all else is done'],
+  ['error', 'error(${1:e}) {\n\t$0\n}', 'a process for each record that cannot be read or is late'],
 ];
+
+export const CLAUSES: readonly Snippet[] = [
+  ['late', 'late $1', 'how far out of order a record may come, such as 5m'],
+  ['by', 'by $1', "the record's time, which makes the clock the data's"],
+  ['per', 'per $1', 'run the records of one key one at a time'],
+  ['after', 'after $1', 'start when another input is done'],
+  ['at', 'at ${1:n}', "name the record's number"],
+  ['as', 'as ${1:e}', 'name the whole record'],
+];
+
+export const TICK_TIME: Snippet = ['at', 'at ${1:t}', "name the tick's time"];
+export const OUTPUT: Snippet = ['output', 'output(${1:column})', 'write a row for each out'];
 
 export const DECLARATIONS: readonly Snippet[] = [
   [
     'newloc … service',
     'newloc(${1:name}:service "./${2:module}.mjs")',
     'a location served by a JavaScript module',
+  ],
+  [
+    'newloc … output',
+    'newloc(${1:name}:output(${2:column}))',
+    'a location that writes rows to a file or stdout',
   ],
   ['param', 'param ${1:name} = $2', 'a constant that --set can override'],
   ['proc', 'proc ${1:Name}($2) {\n\t$0\n}', 'a named process'],

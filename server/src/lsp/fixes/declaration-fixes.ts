@@ -3,9 +3,10 @@ import type { TextEdit } from 'vscode-languageserver-types';
 import * as ast from '../../language/generated/ast.js';
 import { bodyOf, endOf, isTopLevelNewloc, startOf } from '../../language/nodes.js';
 import type { LocationSymbol, ParamSymbol } from '../../language/symbols.js';
-import { counted } from '../../model/prose.js';
+import { counted, shortened } from '../../model/prose.js';
 import type { Source } from '../source.js';
 import { StatementEditor, type Fix } from './edits.js';
+import { columnsFor, firstRowAmong } from './stream-fixes.js';
 
 export function addNewlocFixes(source: Source, { text: name }: ast.Reference, isPreferred: boolean): Fix[] {
   const missing = source.analysis.problems.flatMap(({ code, node, file }) =>
@@ -14,8 +15,9 @@ export function addNewlocFixes(source: Source, { text: name }: ast.Reference, is
       : [],
   );
   const uses = missing.filter(({ text }) => text === name);
-  const fixes: Fix[] = ['sql', 'service'].map((kind) => ({
-    title: `Add newloc(${name}:${kind})`,
+  const row = firstRowAmong(uses);
+  const fixes: Fix[] = ['sql', 'service', ...(row ? [`output${columnsFor(row)}`] : [])].map((kind) => ({
+    title: `Add newloc(${name}:${shortened(kind, 60)})`,
     edits: [amongNewlocs(source, [`newloc(${name}:${kind})`], uses)],
     isPreferred: isPreferred && kind === 'sql',
   }));

@@ -12,6 +12,7 @@ import { overlaps, type Source } from '../source.js';
 import { addNewlocFixes, moveUpFix } from './declaration-fixes.js';
 import { replace, StatementEditor, type Fix } from './edits.js';
 import { openingOut } from './opening-out.js';
+import { outputFixes, waitInParFix } from './stream-fixes.js';
 import { addUseFixes } from './use-fixes.js';
 
 /** A selection over a whole file of mistakes gets fixes for the first few. */
@@ -73,7 +74,12 @@ export function fixesFor(source: Source, { code, node, suggestion, repair }: Pro
       ];
     case 'bad-call':
     case 'bad-use':
+    case 'bad-input':
       return nearName;
+    case 'bad-output':
+      return outputFixes(source, node);
+    case 'per-waits':
+      return waitInParFix(source, node);
     case 'input-first':
       return ast.isTake(node) ? openingOutFix(source, node) : [];
     case 'unused':
