@@ -20,6 +20,8 @@ interface Row {
 export function showLocations(parts: readonly SVGGElement[], run: RunState | undefined): void {
   const drawn = new Set(parts.map(({ dataset }) => dataset.name));
   for (const part of parts) {
+    // An output stores nothing, and keeps its columns on show.
+    if (part.classList.contains('output')) continue;
     const isGathering = part.dataset.name === ANY_LOCATION;
     const states = run?.locations.filter(({ name }) =>
       isGathering ? !drawn.has(name) : name === part.dataset.name,

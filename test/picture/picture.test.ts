@@ -9,6 +9,7 @@ import { standaloneSvg } from '../../server/src/picture/draw.js';
 import { graphOf } from '../../server/src/picture/graph.js';
 import { COORDINATION } from '../support/coordination.js';
 import { CASES, EXAMPLES, programsIn } from '../support/files.js';
+import { STREAMS } from '../support/streams.js';
 import { SHAPES } from './programs.mjs';
 
 const graphFor = (text) => graphOf(compile(analyseText(text)));
@@ -131,6 +132,31 @@ describe('what is shown', () => {
     ]);
   });
 
+  test('an output shows its columns, and a trigger its clauses', () => {
+    const graph = graphFor(STREAMS.text);
+    expect(graph.groups.map(({ title, clauses, nodes }) => [title, ...clauses, nodes[0].kind])).toEqual([
+      ['on input prices(item, price:number)', 'INPUTspout'],
+      [
+        'on input(item, ts:time)',
+        'as e',
+        'at n',
+        'by t = ts late 5m',
+        'per item',
+        'after prices',
+        'INPUTspout',
+      ],
+      ['on every(1d) at t', 'TICKspout'],
+      ['on error(e)', 'ERRORspout'],
+    ]);
+    expect(parsed(standaloneSvg(graph)).texts).toEqual(
+      expect.arrayContaining([
+        'rows, output with the columns when and <b> & c; put by 4, 6 and 8',
+        '<b> & c',
+        '  after prices',
+      ]),
+    );
+  });
+
   test('the far streams of one component share a caption', () => {
     const { routes } = arrange(graphFor(`choose { ${'print(1) '.repeat(20)} } or { x = 2 } or { x = 3 }`), 0);
     expect(routes.flatMap(({ caption }) => caption?.text ?? [])).toContain('block 2, block 3');
@@ -138,7 +164,7 @@ describe('what is shown', () => {
 });
 
 describe('the layout', () => {
-  const programs = [...programsIn(EXAMPLES), ...programsIn(CASES), COORDINATION].filter(
+  const programs = [...programsIn(EXAMPLES), ...programsIn(CASES), COORDINATION, STREAMS].filter(
     ({ text }) => !analyseText(text).hasErrors,
   );
 

@@ -4,6 +4,7 @@ import { traitsOf, type Exit } from '../model/operation-table.js';
 import { lineText, sourceLine } from '../model/protocol.js';
 import { jsonWithPaths } from '../model/source-paths.js';
 import { componentsOf, type Component, type Topology } from '../model/topology.js';
+import { keyText } from '../model/value-text.js';
 import { standaloneSvg } from '../picture/draw.js';
 import { graphOf } from '../picture/graph.js';
 import { refusalToDraw } from '../picture/limit.js';
@@ -67,6 +68,8 @@ function* asText(topology: Topology): Iterable<string> {
     const padding = ' '.repeat(Math.max(0, width - stringWidth(label)));
     yield `  ${String(index).padStart(digits)}  ${label}${padding}  ${lineText(span).padEnd(lineWidth)}  → ${targetsOf(component)}`;
   }
+  for (const { name, columns } of topology.locations)
+    if (columns) yield `output ${name}(${columns.map((column) => keyText(column)).join(', ')})`;
 }
 
 function targetsOf({ operation, index }: Component): string {

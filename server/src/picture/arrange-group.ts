@@ -11,6 +11,8 @@ export interface Route {
 }
 
 export interface GroupArrangement {
+  /** Where it begins, which is not above 0. */
+  readonly left: number;
   readonly width: number;
   readonly height: number;
   /** In the order of the group's nodes. */
@@ -64,7 +66,16 @@ export function arrangeGroup({ nodes }: Group, streams: readonly Stream[]): Grou
     return { stream, points: stream.from < stream.to ? down : down.reverse(), caption };
   });
   const { width, height } = graph.graph() as Box;
-  return { width, height, boxes: nodes.map(({ index }) => boxOf(index)), routes };
+  // Dagre measures the nodes and the captions, but a stream can swing out beyond them.
+  const xs = routes.flatMap(({ points }) => points.map(({ x }) => x));
+  const left = Math.min(0, ...xs);
+  return {
+    left,
+    width: Math.max(width, ...xs) - left,
+    height,
+    boxes: nodes.map(({ index }) => boxOf(index)),
+    routes,
+  };
 }
 
 /** Turns dagre's slanted line from one box down to another into upright and level runs. */

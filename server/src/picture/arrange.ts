@@ -1,8 +1,8 @@
 import { ANY_LOCATION, TUPLE_ROWS } from '../model/protocol.js';
 import { arrangeGroup, type Route } from './arrange-group.js';
-import { bottom, LANE_GAP, lanesFor, middle, moved, right, type Box } from './geometry.js';
+import { bottom, LANE_GAP, lanesFor, LINE_HEIGHT, middle, moved, right, type Box } from './geometry.js';
 import type { Graph, GraphLocation, Group, Stream } from './graph.js';
-import { smallTextWidth, streamCaption } from './wording.js';
+import { columnLines, smallTextWidth, streamCaption } from './wording.js';
 
 /** Groups stand in one column. Far streams run in lanes on its left; locations and their lines are on its right. */
 export interface Arrangement {
@@ -45,7 +45,8 @@ export function arrange(graph: Graph, tupleRows: number): Arrangement {
       group,
       graph.streams.filter((stream) => isNear(stream, group)),
     );
-    const origin = { x: GROUP_PADDING, y: y + GROUP_HEADER };
+    const header = GROUP_HEADER + group.clauses.length * LINE_HEIGHT;
+    const origin = { x: GROUP_PADDING - inner.left, y: y + header };
     nodes.push(...inner.boxes.map((box) => moved(box, origin)));
     for (const { stream, points, caption } of inner.routes)
       routes.push({
@@ -53,7 +54,7 @@ export function arrange(graph: Graph, tupleRows: number): Arrangement {
         points: points.map((point) => moved(point, origin)),
         caption: caption && { ...caption, ...moved(caption, origin) },
       });
-    const box = { x: 0, y, width: 0, height: GROUP_HEADER + inner.height + GROUP_PADDING };
+    const box = { x: 0, y, width: 0, height: header + inner.height + GROUP_PADDING };
     groups.push({ group, box });
     width = Math.max(width, inner.width + 2 * GROUP_PADDING);
     y = bottom(box) + GROUP_GAP;
@@ -146,18 +147,20 @@ function placeLocations(
   const placed = wishes
     .sort((a, b) => a.level - b.level)
     .map(({ location, levels, level }) => {
-      const y = levels.length > 0 ? Math.max(free, level - CARD.height / 2) : free;
-      const rows = tupleRows > 0 && location.name === ANY_LOCATION ? TUPLE_ROWS.most : tupleRows;
-      free = y + CARD.height + roomFor(rows) + GROUP_GAP;
-      return { location, y, rows, span: [...levels, y + CARD.height / 2] };
+      const height = CARD.height + columnLines(location).length * LINE_HEIGHT;
+      const y = levels.length > 0 ? Math.max(free, level - height / 2) : free;
+      const room = tupleRows > 0 && location.name === ANY_LOCATION ? TUPLE_ROWS.most : tupleRows;
+      const rows = location.columns ? 0 : room;
+      free = y + height + roomFor(rows) + GROUP_GAP;
+      return { location, y, height, rows, span: [...levels, y + height / 2] };
     });
   const lanes = lanesFor(placed.map(({ span }) => span));
   const laneAt = (lane: number): number => left + VERB_ROOM + lane * LANE_GAP;
   const x = laneAt(Math.max(0, ...lanes)) + 16;
-  return placed.map(({ location, y, rows }, index) => ({
+  return placed.map(({ location, y, height, rows }, index) => ({
     location,
     rows,
-    box: { ...CARD, x, y },
+    box: { ...CARD, x, y, height },
     lane: laneAt(lanes[index] ?? 0),
   }));
 }

@@ -1,26 +1,31 @@
 import { shortened } from '../model/prose.js';
 import { isSpoutKind } from '../model/topology.js';
 import { GROUP_HEADER, type PlacedLocation } from './arrange.js';
-import type { Box } from './geometry.js';
+import { LINE_HEIGHT, type Box } from './geometry.js';
 import type { GraphNode, Group, Stream } from './graph.js';
 import { componentPart, groupPart, locationPart } from './ids.js';
 import { element, printable, type Content, type Markup } from './markup.js';
-import { describeLocation, describeNode, fitted } from './wording.js';
+import { columnLines, describeLocation, describeNode, fitted, TOOLTIP_LENGTH } from './wording.js';
 
 const PADDING = 10;
 const COLUMN_WIDTH = 6.93;
 const FIRST_LINE = 16;
 const SECOND_LINE = 30;
 const EXIT_COLUMNS = 26;
-const TOOLTIP_LENGTH = 400;
 
-export function groupBox({ scope, title }: Group, box: Box): Markup {
+export function groupBox({ scope, title, clauses }: Group, box: Box): Markup {
   return part(
     { id: groupPart(scope), class: 'group' },
-    title,
+    [title, ...clauses].join(' '),
     box,
     8,
     element('text', { class: 'code title', x: 12, y: GROUP_HEADER - 11 }, fittedTo(box, title)),
+    ...linesBelow(
+      GROUP_HEADER - 11,
+      12,
+      box,
+      clauses.map((clause) => `  ${clause}`),
+    ),
   );
 }
 
@@ -51,19 +56,26 @@ export function locationBox({ location, box, rows }: PlacedLocation): Markup {
   return part(
     {
       id: locationPart(location.name),
-      class: 'location',
+      class: location.columns ? 'location output' : 'location',
       'data-name': location.name,
       'data-rows': String(rows),
     },
     describeLocation(location),
     box,
-    10,
+    location.columns ? 0 : 10,
     element('text', { class: 'code title', x: PADDING, y: FIRST_LINE }, fittedTo(box, location.name)),
     element(
       'text',
-      { class: 'note aside', x: PADDING, y: SECOND_LINE },
+      { class: location.columns ? 'note' : 'note aside', x: PADDING, y: SECOND_LINE },
       fitted(printable(location.kind), 23),
     ),
+    ...linesBelow(SECOND_LINE, PADDING, box, columnLines(location)),
+  );
+}
+
+function linesBelow(y: number, x: number, box: Box, lines: readonly string[]): Markup[] {
+  return lines.map((line, index) =>
+    element('text', { class: 'code', x, y: y + (index + 1) * LINE_HEIGHT }, fittedTo(box, line)),
   );
 }
 

@@ -12,6 +12,8 @@ export interface Box extends Point {
 export const NODE = { width: 256, height: 38 } as const;
 export const ROW_GAP = 24;
 export const LANE_GAP = 10;
+/** Of a trigger's clauses, and of an output's columns. */
+export const LINE_HEIGHT = 15;
 
 export const right = ({ x, width }: Box): number => x + width;
 export const bottom = ({ y, height }: Box): number => y + height;

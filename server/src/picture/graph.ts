@@ -24,6 +24,8 @@ export interface Graph {
 export interface Group {
   readonly scope: number;
   readonly title: string;
+  /** An input trigger's, which stand below the title. */
+  readonly clauses: readonly string[];
   readonly nodes: readonly GraphNode[];
 }
 
@@ -50,6 +52,8 @@ export interface Stream {
 export interface GraphLocation {
   readonly name: string;
   readonly kind: string;
+  /** Only an output has them. */
+  readonly columns?: readonly string[];
   readonly accesses: Access[];
 }
 
@@ -66,6 +70,7 @@ export function graphOf(topology: Topology): Graph {
   const groups = topology.scopes.map((scope, index) => ({
     scope: index,
     title: titleOf(scope),
+    clauses: scope.clauses ?? [],
     nodes: [] as GraphNode[],
   }));
   const streams: Stream[] = [];
@@ -89,8 +94,9 @@ export function graphOf(topology: Topology): Graph {
   };
 }
 
-function titleOf({ kind, name, parameters }: Scope): string {
-  return kind === 'proc' ? `proc ${name}(${parameters.map((name) => name ?? '_').join(', ')})` : name;
+function titleOf({ kind, name, parameters, clauses = [] }: Scope): string {
+  if (kind === 'proc') return `proc ${name}(${parameters.map((name) => name ?? '_').join(', ')})`;
+  return name.slice(0, name.length - clauses.join(' ').length).trimEnd();
 }
 
 /** All the streams into one bolt have the same grouping. */
@@ -128,12 +134,13 @@ function placesOfSelf(components: readonly Component[]): Map<number, Expression>
 
 function locationsOf(topology: Topology, components: readonly Component[]): GraphLocation[] {
   const locations = new Map<string, GraphLocation>();
-  const add = (name: string, kind: string): GraphLocation => {
-    const location = locations.get(name) ?? { name, kind, accesses: [] };
+  const add = (name: string, kind: string, columns?: readonly string[]): GraphLocation => {
+    const location = locations.get(name) ?? { name, kind, columns, accesses: [] };
     locations.set(name, location);
     return location;
   };
-  for (const declaration of topology.locations) add(declaration.name, kindOf(declaration));
+  for (const declaration of topology.locations)
+    add(declaration.name, kindOf(declaration), declaration.columns);
   const selves = placesOfSelf(components);
   const uses = components.flatMap(({ index, scope, operation }) => {
     const { tables } = traitsOf(operation);
@@ -161,5 +168,5 @@ function locationsOf(topology: Topology, components: readonly Component[]): Grap
 }
 
 function kindOf({ kind, module }: LocationDeclaration): string {
-  return kind === 'sql' ? 'space' : module === undefined ? 'service' : `service ${module}`;
+  return kind === 'sql' ? 'space' : module === undefined ? kind : `service ${module}`;
 }

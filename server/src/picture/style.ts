@@ -47,6 +47,7 @@ function rules({ page, text, faint, group, border, spout, call, location }: Pale
     .spout .box { stroke: ${spout}; stroke-width: 1.5 }
     .spout .kind { fill: ${spout} }
     .location .box { stroke: ${location}; stroke-width: 1.5 }
+    .output .box { fill: ${location}; fill-opacity: 0.1 }
     .location .title, .access text { fill: ${location} }
     .line { fill: none; stroke: ${faint}; stroke-width: 1.2 }
     .tip { fill: ${faint} }

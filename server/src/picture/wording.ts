@@ -1,6 +1,16 @@
 import stringWidth from 'string-width';
-import { listed } from '../model/prose.js';
+import { withCommas } from '../model/limits.js';
+import { listed, shortened } from '../model/prose.js';
 import type { Access, GraphLocation, GraphNode, Stream } from './graph.js';
+
+export const TOOLTIP_LENGTH = 400;
+const MOST_COLUMNS = 8;
+
+/** The lines of an output's box, below its name and kind. */
+export function columnLines({ columns = [] }: GraphLocation): readonly string[] {
+  if (columns.length <= MOST_COLUMNS) return columns;
+  return [...columns.slice(0, MOST_COLUMNS - 1), `… ${withCommas(columns.length - MOST_COLUMNS + 1)} more`];
+}
 
 /** Nearly every stream shuffles, so only the other groupings are written on the line. */
 export function streamCaption({ word, grouping }: Stream): string {
@@ -38,10 +48,11 @@ const DONE_BY: Readonly<Record<Access['verb'], string>> = {
   update: 'updated by',
 };
 
-export function describeLocation({ name, kind, accesses }: GraphLocation): string {
+export function describeLocation({ name, kind, columns, accesses }: GraphLocation): string {
   const uses = Object.entries(DONE_BY).flatMap(([verb, phrase]) => {
     const users = accesses.filter((access) => access.verb === verb).map(({ index }) => String(index));
     return users.length > 0 ? [`${phrase} ${listed(users)}`] : [];
   });
-  return [`${name}, ${kind}`, ...uses].join('; ');
+  const row = columns ? ` with the columns ${shortened(listed(columns), TOOLTIP_LENGTH)}` : '';
+  return [`${name}, ${kind}${row}`, ...uses].join('; ');
 }
