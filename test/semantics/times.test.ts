@@ -37,7 +37,8 @@ test('the usual forms of ISO 8601 are read as Luxon reads them', () => {
   fc.assert(
     fc.property(times, zones, formats, slips, (time, zone, format, slip) => {
       const text = slipped(at(time, zone).toFormat(`yyyy-MM-dd${format?.join('') ?? ''}`), slip);
-      fc.pre(!/^(.{0,9}[+Z]|.{11,}[+-]([3-9]\d|2[4-9]|\d\d:?[6-9]))/.test(text));
+      // Luxon is more lenient about the shape of the date, and the size of the offset.
+      fc.pre(/^ ?\d{4}-\d\d-\d\d(?!.+[+-]([3-9]\d|2[4-9]|\d\d:?[6-9]))/.test(text));
       const expected = DateTime.fromISO(text.trim().replace(' ', 'T'), { zone: 'utc' }).toMillis();
       expect(isoTime(text) ?? NaN).toBe(expected);
     }),
@@ -85,6 +86,9 @@ test.for<[string, string | null, string | null, string]>([
   ['4.4.2027 2:30 Australia/Sydney', 'd.M.y H:mm z', null, '2027-04-03T15:30:00Z'],
   ['2027-W01-1T09', null, '+02:00', '2027-01-04T07:00:00Z'],
   ['20270101T093000+0100', null, 'Asia/Tokyo', '2027-01-01T08:30:00Z'],
+  ['2027-032', null, null, '2027-02-01T00:00:00Z'],
+  ['2027-02', null, null, '2027-02-01T00:00:00Z'],
+  ['20270201', null, null, '2027-02-01T00:00:00Z'],
   ['09:30', null, null, '1970-01-01T09:30:00Z'],
   ['09:30', 'HH:mm', 'America/New_York', '1970-01-01T14:30:00Z'],
   ['09:30 -5', 'HH:mm Z', null, '1970-01-01T14:30:00Z'],
@@ -96,7 +100,16 @@ test.for<[string, string | null, string | null, string]>([
 });
 
 test('a field that is a bare number, or no real date, is no time', () => {
-  const texts = ['1798761600', '20270101', ' 2027', '2027-02-29', '12-05', '2027-01-01T00:00+24:00', ''];
+  const texts = [
+    '1798761600',
+    '20270101',
+    ' 2027',
+    '2027-02-29',
+    '12-05',
+    '2027 12-05',
+    '2027-01-01T00:00+24:00',
+    '',
+  ];
   expect(texts.map(isoTime)).toEqual(texts.map(() => undefined));
   expect(isoTime(' 1970-01-01 00:00:01 ')).toBe(1000);
 });

@@ -43,8 +43,11 @@ function offsetFrom(text: string, at: number): number {
   return sign === PLUS ? size : -size;
 }
 
-/** Luxon alone would also take `270101` for a month, `12-05` for a time, and `+99:99` for an offset. */
-const PARTS = /^(?!\d{6}$)([+-]?\d{4}[-W\d]*)(?:[T ]([\d:.,]+)(Z|[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?)?)?$/i;
+// Luxon alone would also take `270101` for a month, `2027 12-05` for a year with an hour, and `+99:99` for an offset.
+const WHOLE_DATE = /[+-]\d{6}-\d\d-\d\d|\d{4}(?:-\d\d-\d\d|\d{4}|-?\d{3}|-W\d\d-\d|W\d{3})/;
+const PART_OF_DATE = /\d{4}(?:-\d\d|-?W\d\d)?$/;
+const CLOCK = /[T ]([\d:.,]+)(Z|[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?)?/;
+const PARTS = new RegExp(`^(${WHOLE_DATE.source}|${PART_OF_DATE.source})(?:${CLOCK.source})?$`, 'i');
 
 function readAny(text: string, zone: Zone): number {
   const [, date, clock = '00', offset] = PARTS.exec(text.replace(/^T?(?=\d\d:)/, '1970-01-01T')) ?? [];
