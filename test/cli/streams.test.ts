@@ -1,4 +1,6 @@
 import { once } from 'node:events';
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { klaim, start } from '../support/command.js';
@@ -27,6 +29,7 @@ test.for([
   ['text', 'one\n'],
   ['csv', 'word\n"one"\n'],
   ['jsonl', '{"word": "one"}\n'],
+  ['json', '[{"word":\n"one"}]'],
 ])(
   'a %s record on a pipe is handled as soon as its line ends, and ticks go on meanwhile',
   async ([format, text]) => {
@@ -77,4 +80,18 @@ test('a closed pipe ends the run quietly', async () => {
   await until(({ stdout }) => stdout !== '');
   child.stdout.destroy();
   expect(await ended).toMatchObject({ status: 0, stderr: '' });
+});
+
+test('a followed file is read on until Ctrl-C, without the end phase', async () => {
+  const cwd = scratch({
+    'a.klaim': 'on input(line) { print(line) } on end { print("end") }',
+    'a.log': '1\n',
+  });
+  const { child, until, ended } = start(['run', 'a.klaim', '--input', '*.log', '--follow'], { cwd });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  await until(({ stdout }) => stdout === '1\n');
+  appendFileSync(join(cwd, 'a.log'), '2\n');
+  await until(({ stdout }) => stdout === '1\n2\n');
+  child.kill('SIGINT');
+  expect(await ended).toMatchObject({ status: 130, stdout: '1\n2\n', stderr: 'Interrupted.\n' });
 });

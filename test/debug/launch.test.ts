@@ -80,6 +80,23 @@ test('the fields mirror the options of run', async () => {
   expect(session.printed()).toBe('3 ["x"]\n{2}\n');
 });
 
+test('input may be globs with options of their own, and a notice goes to the console', async () => {
+  const files = { 'a1.csv': '1.500\n', 'a2.jsonl': '{"nn":1}' };
+  const fields = {
+    input: ['a*'],
+    columns: 'n',
+    decimal: ['comma'],
+    encoding: 'latin1',
+    noDebug: true,
+    files,
+  };
+  const session = await debugging('on input(n:number) { print(n) }', fields);
+  expect([session.printed(), session.printed('console')]).toEqual([
+    '1500\nnull\n',
+    'a*: no record has the key n, so it is null.\n',
+  ]);
+});
+
 test.for([
   ['out(1)@nowhere', {}, /main\.klaim:1: There is no location 'nowhere'/],
   ['', { program: 'untitled:Untitled-2', text: '\nout(1)@nowhere' }, /^Untitled-2:2: There is no location/],

@@ -14,7 +14,7 @@ import { RowValues } from './row-values.js';
 import { fits, Rows, type Row } from './rows.js';
 import { STDIN, Unreadable, type SourceRecord } from './source.js';
 import { isBlank } from './split-row.js';
-import { filledCells } from './table-header.js';
+import { checkEncoding, filledCells } from './table-header.js';
 import { isNullWord } from './typed-field.js';
 import { unpacked } from './unpack.js';
 
@@ -109,6 +109,7 @@ async function tableColumns(file: InputFile, reading: Reading): Promise<Column[]
       heading(readings, line, text, found): void {
         if (found.records.length === SAMPLE_RECORDS || readings.some(({ cells }) => cells.every(isBlank)))
           return;
+        checkEncoding(text, line, found);
         found.add([], line, text);
         for (const row of readings)
           byDelimiter.set(row.delimiter, [...(byDelimiter.get(row.delimiter) ?? []), row]);

@@ -15,6 +15,11 @@ function marksOf(field: string): number {
   return (WITH_POINT.test(field) ? POINT : NONE) | (WITH_COMMA.test(field) ? COMMA : NONE);
 }
 
+function withPoint(field: string): string {
+  const comma = field.indexOf(',');
+  return comma > 0 && comma < field.length - 1 ? `${field.slice(0, comma)}.${field.slice(comma + 1)}` : field;
+}
+
 /**
  * Reads the numbers of one file. `1,500` and `1.500` go by the mark that other numbers have shown: those of their
  * column, or else of the other columns.
@@ -42,6 +47,10 @@ export class DecimalMarks {
 
   /** Undefined if the field is no number with either mark. */
   read(field: string, column: number, row: readonly string[]): number | Unreadable | undefined {
+    if (this.shown[column] === COMMA && !field.includes('.')) {
+      const number = readAs('number', withPoint(field)) as number | undefined;
+      if (number !== undefined) return number;
+    }
     const plain = readAs('number', field) as number | undefined;
     if (plain !== undefined && (this.isPlainPoint(field, column) || !field.includes('.'))) return plain;
     if (plain === undefined && WITH_SPACES.test(field))
@@ -57,7 +66,7 @@ export class DecimalMarks {
       );
     }
     if (mark === POINT && plain !== undefined) return plain;
-    const digits = mark === POINT ? field.replaceAll(',', '') : field.replaceAll('.', '').replace(',', '.');
+    const digits = mark === POINT ? field.replaceAll(',', '') : withPoint(field.replaceAll('.', ''));
     return readAs('number', digits) as number | undefined;
   }
 

@@ -73,13 +73,15 @@ export class FileSource implements RecordSource {
   ): AsyncGenerator<RecordBatch, void> {
     const { signal } = this.closing;
     const { files, followed, reading } = this.input;
+    // It may be rotated while the files before it are read.
+    const last = followed && new FollowedFile(followed.path, signal);
     for (const file of files) {
       const { path, isPacked } = file;
       this.table = undefined;
       try {
         const contents =
-          file === followed
-            ? new FollowedFile(path, signal).contents()
+          last && file === followed
+            ? last.contents()
             : [pipes.get(file) ?? createReadStream(path, { signal })];
         for (const content of contents) {
           const chunks = this.counted(content);
@@ -108,7 +110,7 @@ export class FileSource implements RecordSource {
     }
   }
 
-  private readerFor({ format }: InputFile): RecordReader {
+  private readerFor({ path, format }: InputFile): RecordReader {
     const { setUp, missingKeys } = this;
     switch (format) {
       case 'text':
@@ -119,7 +121,12 @@ export class FileSource implements RecordSource {
         return new JsonReader(new JsonRecords(setUp, format, missingKeys));
       case 'csv':
       case 'tsv':
-        this.table = new TableReader(setUp, format === 'csv' ? ',' : '\t', this.table?.header);
+        this.table = new TableReader(
+          setUp,
+          format === 'csv' ? ',' : '\t',
+          (line, remark) => this.input.notify(recordMessage(path, line, remark)),
+          this.table?.header,
+        );
         return new Lines(this.table);
     }
   }

@@ -17,18 +17,20 @@ export class FollowedFile {
   constructor(
     private readonly path: string,
     private readonly signal: AbortSignal,
-  ) {}
+  ) {
+    this.look();
+    // A timer of its own sees each rotation, also while the program is behind.
+    const watch = setInterval(() => this.look(), POLL_MS).unref();
+    signal.addEventListener('abort', () => {
+      clearInterval(watch);
+      for (const { descriptor } of this.open.splice(0)) closeSync(descriptor);
+    });
+  }
 
   /** The bytes of each file of this name in turn. One that is emptied counts as new. Only the signal ends them. */
   *contents(): Generator<AsyncIterable<Uint8Array>, void> {
-    this.openIfNew();
-    // A timer of its own sees each rotation, also while the program is behind.
-    const watch = setInterval(() => this.look(), POLL_MS).unref();
-    const close = (): void => {
-      clearInterval(watch);
-      for (const { descriptor } of this.open.splice(0)) closeSync(descriptor);
-    };
-    this.signal.addEventListener('abort', close);
+    this.signal.throwIfAborted();
+    if (this.open.length === 0) this.openIfNew();
     while (this.open[0]) yield this.chunks(this.open[0].descriptor);
   }
 

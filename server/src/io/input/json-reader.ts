@@ -1,10 +1,10 @@
-import { createScanner } from 'jsonc-parser';
+import { createScanner, type JSONScanner, type ScanError } from 'jsonc-parser';
 import type { Found, RecordReader } from './batches.js';
 import type { JsonRecords } from './json-records.js';
 import { checkSize, RecordError } from './record-error.js';
 
 /** The scanner's `ScanError.UnexpectedEndOfString`. Its enums cannot be imported file by file. */
-const UNCLOSED_STRING: number = 2;
+const UNCLOSED_STRING = 2 as ScanError;
 
 /** A record that has begun. */
 interface Begun {
@@ -40,12 +40,7 @@ export class JsonReader implements RecordReader {
       if (first === '/') scanner.setPosition(offset + 1);
       else scanner.scan();
       this.token(first, text, offset, found);
-      if (
-        first === '"' &&
-        scanner.getPosition() === text.length &&
-        scanner.getTokenError() === UNCLOSED_STRING
-      )
-        this.lead = endsInEscape(text) ? '"\\' : '"';
+      if (first === '"' && scanner.getTokenError()) this.cutString(scanner, text, offset);
     }
     const { record } = this;
     if (record) checkSize((record.text += text.slice(record.start)), record.line, false);
@@ -60,6 +55,15 @@ export class JsonReader implements RecordReader {
     }
     if (arrayLine !== undefined) throw new RecordError(arrayLine, 'an array opens here and is never closed');
     if (record) this.end(record, '', found);
+  }
+
+  /** Ends a faulty string with its line, even after a backslash, or carries one over that the chunk has cut. */
+  private cutString(scanner: JSONScanner, text: string, offset: number): void {
+    const end = scanner.getPosition();
+    const lineEnd = text.slice(offset, end).search(/[\r\n]/);
+    if (lineEnd >= 0) scanner.setPosition(offset + lineEnd);
+    else if (end === text.length && scanner.getTokenError() === UNCLOSED_STRING)
+      this.lead = endsInEscape(text) ? '"\\' : '"';
   }
 
   /** Takes the token at `offset`, which its first character tells enough about. */

@@ -84,18 +84,19 @@ export class JsonRecords {
 }
 
 function fieldOf(object: JsonObject, name: FieldName, parameter: InputParameter): Value | Unreadable {
-  let key = name.text;
-  if (!Object.hasOwn(object, key)) {
+  let plain = object[name.text];
+  // Nothing that an object inherits is a string or a number, which saves most look-ups.
+  if (typeof plain !== 'string' && typeof plain !== 'number' && !Object.hasOwn(object, name.text)) {
     const keys = Object.keys(object);
-    const matches = name.findIn(keys).map((position) => keys[position] as string);
-    if (matches.length === 0) return null;
-    if (matches.length > 1)
-      return new Unreadable(
-        `${listed(matches.map((match) => JSON.stringify(match)))} could each be ${name.label}`,
-      );
-    key = matches[0] as string;
+    const positions = name.findIn(keys);
+    if (positions.length === 0) return null;
+    if (positions.length > 1) {
+      const rivals = listed(positions.map((position) => JSON.stringify(keys[position])));
+      return new Unreadable(`${rivals} could each be ${name.label}`);
+    }
+    plain = object[keys[positions[0] as number] as string];
   }
-  const value = fromPlain(object[key]);
+  const value = fromPlain(plain);
   const { type } = parameter;
   if (!type || value === null || typeOf(value) === type) return value;
   if (type === 'time' && typeof value === 'string') return typedField(parameter, value);

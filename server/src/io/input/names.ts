@@ -36,12 +36,13 @@ export class FieldName {
 
   /** The positions of the candidates that match best. There should be one. */
   findIn(candidates: readonly string[]): number[] {
-    let [best, positions]: [number, number[]] = [SPELLINGS.length, []];
+    let best = SPELLINGS.length;
+    let positions: number[] = [];
     for (let position = 0; position < candidates.length; position++) {
       const distance = this.distanceTo(candidates[position] as string);
       if (distance < 0 || distance > best) continue;
-      if (distance < best) [best, positions] = [distance, []];
-      positions.push(position);
+      positions = distance < best ? [position] : [...positions, position];
+      best = distance;
     }
     return positions;
   }

@@ -99,7 +99,7 @@ export class Rows implements LineReader {
       handler.heading(readingsOf(text, line, likeliestDelimiter), line, written, found);
       return true;
     }
-    const cells = splitRow(text, header);
+    const cells = splitRow(text, header, header.cells.length);
     if (cells === 'open') return false;
     if (
       header.delimiter === '\t' &&

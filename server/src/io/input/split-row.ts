@@ -19,14 +19,20 @@ export function dialectsOf(text: string, likeliest: string): Dialect[] {
  * The cells of one record by RFC 4180, where only a quote at the start of a field opens one. It is `open` if a quoted
  * field goes on in the next line, and `malformed` if text follows a closing quote.
  */
-export function splitRow(text: string, { delimiter, isPadded }: Dialect): string[] | 'open' | 'malformed' {
-  const cells: string[] = [];
+export function splitRow(
+  text: string,
+  { delimiter, isPadded }: Dialect,
+  likelyWidth = 0,
+): string[] | 'open' | 'malformed' {
+  // Growing an array costs as much as filling it.
+  const cells = new Array<string>(likelyWidth);
+  let width = 0;
   for (let start = 0, end; start <= text.length; start = end + 1) {
     while (isPadded && text[start] !== delimiter && text[start]?.trim() === '') start++;
     if (start === text.length || text.charCodeAt(start) !== QUOTE) {
       end = text.indexOf(delimiter, start);
       if (end < 0) end = text.length;
-      cells.push(text.slice(start, end));
+      cells[width++] = text.slice(start, end);
       continue;
     }
     let hasQuotes = false;
@@ -35,8 +41,9 @@ export function splitRow(text: string, { delimiter, isPadded }: Dialect): string
     if (end < 0) return 'open';
     const content = text.slice(start + 1, end++);
     for (; end < text.length && text[end] !== delimiter; end++) if (text[end] !== ' ') return 'malformed';
-    cells.push(hasQuotes ? content.replaceAll('""', '"') : content);
+    cells[width++] = hasQuotes ? content.replaceAll('""', '"') : content;
   }
+  if (width < likelyWidth) cells.length = width;
   return cells;
 }
 

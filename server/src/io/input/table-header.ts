@@ -1,5 +1,6 @@
 import { didYouMean, nearName } from '../../model/near-name.js';
 import { listed, shortened } from '../../model/prose.js';
+import type { Found } from './batches.js';
 import type { FieldName } from './names.js';
 import { RecordError } from './record-error.js';
 import type { Row } from './rows.js';
@@ -73,6 +74,14 @@ export class HeaderSearch {
       missing.length > 0 ? `there is no column for ${labelsOf(missing)}` : 'no row names the columns';
     return new RecordError(row.line, `${lack}. The header has ${listed(columns)}.${hint}`);
   }
+}
+
+/** Names are compared loosely, so a header in the wrong encoding might pass. */
+export function checkEncoding(text: string, line: number, found: Found): void {
+  const flaw = text.includes('\0')
+    ? 'this line has NUL characters. If the file is UTF-16 text, add --encoding utf-16le or utf-16be'
+    : found.decoder.flawIn(text);
+  if (flaw !== undefined) throw new RecordError(line, flaw);
 }
 
 export function missingFrom(cells: readonly string[], names: readonly FieldName[]): FieldName[] {

@@ -5,12 +5,11 @@ import type { Found, Wanted } from './batches.js';
 import type { LineEnds, LineReader } from './lines.js';
 import { FieldName } from './names.js';
 import type { Reading } from './options.js';
-import { RecordError } from './record-error.js';
 import { RowValues } from './row-values.js';
 import { fits, readingsOf, Rows, type Row, type RowHandler } from './rows.js';
 import { Unreadable, type SourceRecord } from './source.js';
 import { dialectsOf, isBlank, splitRow } from './split-row.js';
-import { columnOf, HeaderSearch, keysOf, missingFrom } from './table-header.js';
+import { checkEncoding, columnOf, HeaderSearch, keysOf, missingFrom } from './table-header.js';
 
 export interface TableSetUp extends Wanted {
   /** Those of all triggers of the input, so that they agree on the header, and so on the records. */
@@ -18,12 +17,16 @@ export interface TableSetUp extends Wanted {
   readonly reading: Reading;
 }
 
+const TOTAL = /^\s*((grand )?totals?|sum)\s*:?\s*$/i;
+
 /** Reads CSV and TSV. */
 export class TableReader implements LineReader, RowHandler {
   header: Row | undefined;
   private readonly rows: Rows;
   private readonly search: HeaderSearch;
   private values: RowValues | undefined;
+  private lastCells: readonly string[] = [];
+  private lastLine = 0;
   private keys: readonly string[] = [];
   /** The names come from elsewhere, and no row of this file has fitted them yet. */
   private isOnTrial: boolean;
@@ -31,6 +34,7 @@ export class TableReader implements LineReader, RowHandler {
   constructor(
     private readonly setUp: TableSetUp,
     private readonly likeliestDelimiter: string,
+    private readonly notify: (line: number, remark: string) => void,
     /** The header from before a rotation, which a writer need not repeat. */
     private readonly inherited?: Row,
   ) {
@@ -52,6 +56,13 @@ export class TableReader implements LineReader, RowHandler {
   finish(found: Found): void {
     this.rows.finish(found);
     if (!this.header) this.search.giveUp();
+    // It may as well be data, such as a company of that name, so it is not dropped.
+    const label = this.lastCells.find((cell) => !isBlank(cell)) ?? '';
+    if (TOTAL.test(label))
+      this.notify(
+        this.lastLine,
+        `the last row, "${label.trim()}", is read as a record. If it sums up the others, skip it in the program`,
+      );
   }
 
   heading(readings: readonly Row[], line: number, text: string, found: Found): void {
@@ -64,6 +75,8 @@ export class TableReader implements LineReader, RowHandler {
     const header = this.header as Row;
     // `""` alone is how a writer tells an empty field from an empty row.
     if (cells?.every(isBlank) && !(header.cells.length === 1 && text === '""')) return;
+    this.lastCells = cells ?? [];
+    this.lastLine = line;
     found.add(cells ? this.record(cells, header) : misplacedQuote(text), line, text);
   }
 
@@ -127,14 +140,6 @@ export class TableReader implements LineReader, RowHandler {
     this.isOnTrial = false;
     return true;
   }
-}
-
-/** Names are compared loosely, so a header in the wrong encoding might pass. */
-function checkEncoding(text: string, line: number, found: Found): void {
-  const flaw = text.includes('\0')
-    ? 'this line has NUL characters. If the file is UTF-16 text, add --encoding utf-16le or utf-16be'
-    : found.decoder.flawIn(text);
-  if (flaw !== undefined) throw new RecordError(line, flaw);
 }
 
 function misplacedQuote(text: string): Unreadable {
