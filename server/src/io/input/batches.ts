@@ -19,17 +19,38 @@ export interface RecordReader {
 
 /** The records that end in one chunk. */
 export class Found {
-  readonly records: SourceRecord[] = [];
-  readonly lines: number[] = [];
-  readonly texts: string[] = [];
+  count = 0;
+  private readonly records: SourceRecord[];
+  private readonly lines: number[];
+  private readonly texts: string[];
 
-  constructor(readonly decoder: Decoder) {}
+  constructor(
+    readonly decoder: Decoder,
+    /** Making room at once is quicker than growing. */
+    likelyCount: number,
+  ) {
+    this.records = new Array<SourceRecord>(likelyCount);
+    this.lines = new Array<number>(likelyCount);
+    this.texts = new Array<string>(likelyCount);
+  }
 
   add(record: SourceRecord, line: number, text: string): void {
     const flaw = this.decoder.flawIn(text);
-    this.records.push(flaw === undefined ? record : new Unreadable(flaw));
-    this.lines.push(line);
-    this.texts.push(text);
+    const position = this.count++;
+    this.records[position] = flaw === undefined ? record : new Unreadable(flaw);
+    this.lines[position] = line;
+    this.texts[position] = text;
+  }
+
+  batchOf(file: string): RecordBatch {
+    const { records, lines, texts } = this;
+    records.length = this.count;
+    return {
+      file,
+      records,
+      lineOf: (position) => lines[position] as number,
+      textOf: (position) => detached(texts[position] as string),
+    };
   }
 }
 
@@ -41,20 +62,15 @@ export async function* readBatches(
   reader: RecordReader,
 ): AsyncGenerator<RecordBatch, void> {
   const decoder = new Decoder(encoding);
+  let lastCount = 0;
   function* batchOf(chunk?: Uint8Array): Generator<RecordBatch, void> {
-    const found = new Found(decoder);
-    const { records, lines, texts } = found;
+    const found = new Found(decoder, Math.ceil(lastCount * 1.1));
     try {
       reader.read(decoder.decode(chunk), found);
       if (!chunk) reader.finish(found);
     } finally {
-      if (records.length > 0)
-        yield {
-          file,
-          records,
-          lineOf: (position) => lines[position] as number,
-          textOf: (position) => detached(texts[position] as string),
-        };
+      lastCount = found.count;
+      if (found.count > 0) yield found.batchOf(file);
     }
   }
   for await (const chunk of chunks) yield* batchOf(chunk);

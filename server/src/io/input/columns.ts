@@ -107,8 +107,7 @@ async function tableColumns(file: InputFile, reading: Reading): Promise<Column[]
     {
       header: undefined,
       heading(readings, line, text, found): void {
-        if (found.records.length === SAMPLE_RECORDS || readings.some(({ cells }) => cells.every(isBlank)))
-          return;
+        if (found.count === SAMPLE_RECORDS || readings.some(({ cells }) => cells.every(isBlank))) return;
         checkEncoding(text, line, found);
         found.add([], line, text);
         for (const row of readings)

@@ -1,4 +1,4 @@
-import { readAs } from '../../semantics/values/typed-text.js';
+import { readNumber } from '../../semantics/values/typed-text.js';
 import type { DecimalMark } from './options.js';
 import { Unreadable } from './source.js';
 
@@ -48,11 +48,11 @@ export class DecimalMarks {
   /** Undefined if the field is no number with either mark. */
   read(field: string, column: number, row: readonly string[]): number | Unreadable | undefined {
     if (this.shown[column] === COMMA && !field.includes('.')) {
-      const number = readAs('number', withPoint(field)) as number | undefined;
+      const number = readNumber(withPoint(field));
       if (number !== undefined) return number;
     }
-    const plain = readAs('number', field) as number | undefined;
-    if (plain !== undefined && (this.isPlainPoint(field, column) || !field.includes('.'))) return plain;
+    const plain = readNumber(field);
+    if (plain !== undefined && this.isPlain(field, column)) return plain;
     if (plain === undefined && WITH_SPACES.test(field))
       return this.read(field.replace(/[\s'’]/g, ''), column, row);
     const possible = marksOf(field);
@@ -67,7 +67,7 @@ export class DecimalMarks {
     }
     if (mark === POINT && plain !== undefined) return plain;
     const digits = mark === POINT ? field.replaceAll(',', '') : withPoint(field.replaceAll('.', ''));
-    return readAs('number', digits) as number | undefined;
+    return readNumber(digits);
   }
 
   /** A bad record may raise doubt about the mark, but never settles it. */
@@ -75,15 +75,15 @@ export class DecimalMarks {
     for (const column of this.columns) if (this.shownBy[column] === row) this.shown[column] = NONE;
   }
 
-  /** The column has decimal points, and the field adds nothing to what is known. */
-  private isPlainPoint(field: string, column: number): boolean {
+  /** Whether a number in the program's own spelling has but one meaning here, and shows nothing new. */
+  private isPlain(field: string, column: number): boolean {
+    let point = field.length - 1;
+    // For so few characters, a loop is quicker than `indexOf`.
+    while (point >= 0 && field.charCodeAt(point) !== 0x2e) point--;
+    if (point < 0) return true;
     if (this.shown[column] !== POINT) return false;
-    return (
-      this.given === POINT ||
-      this.fractions[column] !== undefined ||
-      field.length < 5 ||
-      !WITH_COMMA.test(field)
-    );
+    if (field.length - point < 4 || this.given === POINT) return true;
+    return this.fractions[column] !== undefined || !WITH_COMMA.test(field);
   }
 
   /** Or why that cannot be told. */

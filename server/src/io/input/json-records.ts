@@ -9,6 +9,7 @@ import type { LineReader } from './lines.js';
 import type { MissingKeys } from './missing-keys.js';
 import { FieldName } from './names.js';
 import { Unreadable, type SourceRecord } from './source.js';
+import { isBlank } from './split-row.js';
 import { numberForTime, typedField } from './typed-field.js';
 
 type JsonObject = Record<string, unknown>;
@@ -107,7 +108,7 @@ function fieldOf(object: JsonObject, name: FieldName, parameter: InputParameter)
 export function jsonLinesReader(records: JsonRecords): LineReader {
   return {
     read(text, line, found): void {
-      if (text.trim() !== '') found.add(records.of(text), line, text);
+      if (!isBlank(text)) found.add(records.of(text), line, text);
     },
   };
 }

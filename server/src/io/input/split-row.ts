@@ -48,5 +48,7 @@ export function splitRow(
 }
 
 export function isBlank(cell: string): boolean {
-  return cell.trim() === '';
+  // Most cells begin with visible ASCII, which is quicker to see than to trim.
+  const first = cell === '' ? 0 : cell.charCodeAt(0);
+  return !(first > 0x20 && first < 0x7f) && cell.trim() === '';
 }

@@ -11,11 +11,8 @@ export function readAs(type: InputType, text: string): Value | undefined {
   switch (type) {
     case 'string':
       return detached(text);
-    case 'number': {
-      // Typeset text has a minus sign of its own.
-      const number = spelledNumber(text) ?? spelledNumber(text.replace('−', '-'));
-      return number !== undefined && isInRange(number) ? number + 0 : undefined;
-    }
+    case 'number':
+      return readNumber(text);
     case 'time':
       // A bare number could be a year or a date, but as well seconds or milliseconds.
       return spelledNumber(text) === undefined ? isoTime(text.trim()) : undefined;
@@ -36,6 +33,12 @@ export function readAs(type: InputType, text: string): Value | undefined {
         throw error;
       }
   }
+}
+
+export function readNumber(text: string): number | undefined {
+  // Typeset text has a minus sign of its own.
+  const number = spelledNumber(text) ?? spelledNumber(text.replace('−', '-'));
+  return number !== undefined && isInRange(number) ? number + 0 : undefined;
 }
 
 /** Completes "… is not ". */
