@@ -3,7 +3,10 @@ import type { DecimalMark } from './options.js';
 import { Unreadable } from './source.js';
 
 /** Sets of decimal marks, as bits. */
-const [NONE, POINT, COMMA, BOTH] = [0, 1, 2, 3];
+const NONE = 0;
+const POINT = 1;
+const COMMA = 2;
+const BOTH = 3;
 
 const WITH_POINT = /^\s*[+−-]?(\d*\.\d*(e[+-]?\d+)?|[1-9]\d{0,2}(,\d{3})+(\.\d+)?)\s*$/i;
 const WITH_COMMA = /^\s*[+−-]?(\d+,\d+(e[+-]?\d+)?|[1-9]\d{0,2}(\.\d{3})+(,\d+)?)\s*$/i;
@@ -47,12 +50,24 @@ export class DecimalMarks {
 
   /** Undefined if the field is no number with either mark. */
   read(field: string, column: number, row: readonly string[]): number | Unreadable | undefined {
-    if (this.shown[column] === COMMA && !field.includes('.')) {
-      const number = readNumber(withPoint(field));
-      if (number !== undefined) return number;
-    }
-    const plain = readNumber(field);
-    if (plain !== undefined && this.isPlain(field, column)) return plain;
+    const hasCommas = this.shown[column] === COMMA && !field.includes('.');
+    const number = readNumber(hasCommas ? withPoint(field) : field);
+    if (number !== undefined && (hasCommas || this.isPlain(field, column))) return number;
+    return this.readMarked(field, number, column, row);
+  }
+
+  /** A bad record may raise doubt about the mark, but never settles it. */
+  distrust(row: readonly string[]): void {
+    for (const column of this.columns) if (this.shownBy[column] === row) this.shown[column] = NONE;
+  }
+
+  /** `plain` is what the field spells without thousands marks, and with a decimal point. */
+  private readMarked(
+    field: string,
+    plain: number | undefined,
+    column: number,
+    row: readonly string[],
+  ): number | Unreadable | undefined {
     if (plain === undefined && WITH_SPACES.test(field))
       return this.read(field.replace(/[\s'’]/g, ''), column, row);
     const possible = marksOf(field);
@@ -68,11 +83,6 @@ export class DecimalMarks {
     if (mark === POINT && plain !== undefined) return plain;
     const digits = mark === POINT ? field.replaceAll(',', '') : withPoint(field.replaceAll('.', ''));
     return readNumber(digits);
-  }
-
-  /** A bad record may raise doubt about the mark, but never settles it. */
-  distrust(row: readonly string[]): void {
-    for (const column of this.columns) if (this.shownBy[column] === row) this.shown[column] = NONE;
   }
 
   /** Whether a number in the program's own spelling has but one meaning here, and shows nothing new. */

@@ -91,14 +91,9 @@ export class Rows implements LineReader {
 
   /** False if the row is still open. */
   private handOn(text: string, line: number, written: string, found: Found): boolean {
-    const { handler, likeliestDelimiter } = this;
+    const { handler } = this;
     const { header } = handler;
-    if (!header) {
-      const opens = (dialect: Dialect): boolean => splitRow(text, dialect) === 'open';
-      if (hasOddQuotes(text) && dialectsOf(text, likeliestDelimiter).some(opens)) return false;
-      handler.heading(readingsOf(text, line, likeliestDelimiter), line, written, found);
-      return true;
-    }
+    if (!header) return this.handOnHeading(text, line, written, found);
     const cells = splitRow(text, header, header.cells.length);
     if (cells === 'open') return false;
     if (
@@ -108,6 +103,14 @@ export class Rows implements LineReader {
     )
       handler.row?.(text.split('\t'), line, written, found);
     else handler.row?.(cells === 'malformed' ? undefined : cells, line, written, found);
+    return true;
+  }
+
+  private handOnHeading(text: string, line: number, written: string, found: Found): boolean {
+    const { handler, likeliestDelimiter } = this;
+    const opens = (dialect: Dialect): boolean => splitRow(text, dialect) === 'open';
+    if (hasOddQuotes(text) && dialectsOf(text, likeliestDelimiter).some(opens)) return false;
+    handler.heading(readingsOf(text, line, likeliestDelimiter), line, written, found);
     return true;
   }
 

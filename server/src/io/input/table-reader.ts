@@ -74,7 +74,13 @@ export class TableReader implements LineReader, RowHandler {
   row(cells: readonly string[] | undefined, line: number, text: string, found: Found): void {
     const header = this.header as Row;
     // `""` alone is how a writer tells an empty field from an empty row.
-    if (cells?.every(isBlank) && !(header.cells.length === 1 && text === '""')) return;
+    if (
+      cells &&
+      isBlank(cells[0] as string) &&
+      cells.every(isBlank) &&
+      !(header.cells.length === 1 && text === '""')
+    )
+      return;
     this.lastCells = cells ?? [];
     this.lastLine = line;
     found.add(cells ? this.record(cells, header) : misplacedQuote(text), line, text);
@@ -95,12 +101,15 @@ export class TableReader implements LineReader, RowHandler {
     const values = (this.values as RowValues).of(cells);
     if (values instanceof Unreadable) return values;
     this.isOnTrial = false;
-    if (this.setUp.isWhole) {
-      const entries = new Map<string, string>();
-      this.keys.forEach((key, column) => entries.set(key, detached(cells[column] as string)));
-      values.push(new RecordValue(entries, []));
-    }
+    if (this.setUp.isWhole) values.push(this.whole(cells));
     return values;
+  }
+
+  private whole(cells: readonly string[]): RecordValue {
+    const entries = new Map<string, string>();
+    this.keys.forEach((key, column) => entries.set(key, detached(cells[column] as string)));
+    // Strings add no depth.
+    return new RecordValue(entries, []);
   }
 
   private adopt(header: Row): void {
