@@ -9,6 +9,8 @@ const meals = [0, 1, 2, 3, 4].flatMap((seat) =>
   [0, 1].map((meal) => `philosopher ${seat} eats meal ${meal}`),
 );
 
+const at = (time) => `2027-01-01T${time}:00Z`;
+
 /** For each example, its options and part of its result, with the printed lines sorted. */
 const RESULTS = {
   'service.klaim': [
@@ -38,6 +40,67 @@ const RESULTS = {
   'top-words.klaim': [
     '--input data/tweets.jsonl --set period=3600000',
     { printed: ['in all [["storm",5],["rain",4],["wind",3]]'] },
+  ],
+  'error-rates.klaim': [
+    '--input data/access.log',
+    { printed: ['2027-01-01T09:03:12Z alert: 3 errors in five minutes', 'skipped: -- log rotated --'] },
+  ],
+  'sessions.klaim': [
+    '--input data/clicks.csv',
+    {
+      outputs: {
+        sessions: [
+          ['u2', at('09:10'), 1],
+          ['u1', at('09:00'), 3],
+          ['u3', at('09:38'), 1],
+          ['u2', at('09:40'), 2],
+          ['u1', at('11:15'), 1],
+        ],
+      },
+    },
+  ],
+  'interval-join.klaim': [
+    '--input orders=data/orders.csv --input payments=data/payments.jsonl',
+    {
+      outputs: {
+        paid: [
+          ['C', 30.5, -60],
+          ['A', 10, 480],
+        ],
+        unmatched: [
+          ['B', 'payment'],
+          ['D', 'payment'],
+          ['B', 'order'],
+        ],
+      },
+    },
+  ],
+  'dedupe.klaim': [
+    '--input data/events.jsonl',
+    {
+      outputs: {
+        fresh: [
+          ['a', at('08:00')],
+          ['b', at('08:30')],
+          ['a', at('09:00')],
+        ],
+      },
+      spaces: { seen: [] },
+    },
+  ],
+  'rolling-words.klaim': [
+    '--input data/posts.jsonl --set k=1',
+    {
+      outputs: {
+        leaders: [
+          [at('09:30'), [['storm', 3]]],
+          [at('10:00'), [['storm', 3]]],
+          [at('10:30'), [['wind', 3]]],
+          [at('11:00'), [['wind', 2]]],
+        ],
+      },
+      spaces: { counts: [] },
+    },
   ],
   'city-means.klaim': [
     '--input data/readings.csv',

@@ -55,10 +55,15 @@ function recordName(
   variables: ReadonlyMap<string, Value>,
 ): string {
   const values = parameters
-    .map(({ name = '' }) => variables.get(name))
+    .map(({ name = '', type }) => {
+      const value = variables.get(name);
+      return type === 'time' && typeof value === 'number' ? isoText(value) : value;
+    })
     .filter((value) => value !== undefined);
   const heading = number === undefined ? source : `${source} #${number}`;
-  return values.length === 0 ? heading : `${heading} (${previewTuple(values, SHORT).slice(1, -1)})`;
+  return values.length === 0
+    ? heading
+    : `${heading} (${previewTuple(values, parameters.some(({ type }) => type === 'time') ? 2 * SHORT : SHORT).slice(1, -1)})`;
 }
 
 /** The outermost proc that a process is in. */
@@ -135,8 +140,12 @@ export function fieldsAt(store: Store, { location }: Pattern): Tuple[] {
 /** Between these, a time on the data's clock is taken for a date: from 1973 on, and as far as dates go. */
 const [FIRST_DATE, LAST_DATE] = [1e11, 2.5e14];
 
+export function looksLikeDate(time: number): boolean {
+  return Math.abs(time) >= FIRST_DATE && Math.abs(time) < LAST_DATE;
+}
+
 export function clockText(time: number): string {
-  return Math.abs(time) >= FIRST_DATE && Math.abs(time) < LAST_DATE ? isoText(time) : String(time);
+  return looksLikeDate(time) ? isoText(time) : String(time);
 }
 
 /** `x = 1, y = "a"`. */

@@ -28,6 +28,8 @@ export interface Access {
 /** What each request does to a store, including the waiters that it wakes. */
 export class Effects implements Spaces {
   observer: Observer | undefined = undefined;
+  /** Only whether it has changed matters, so a step back need not restore it. */
+  rootsOpened = 0;
   /** Present if some trigger has a `per`. */
   readonly keys: PerKeys | undefined;
 
@@ -64,6 +66,7 @@ export class Effects implements Spaces {
   }
 
   choose(request: RequestOf<'choose'>, background: boolean): Answer | undefined {
+    if (request.templates.length + request.free.length === 0 && request.patience > 0) return undefined;
     const finds = new Map<number, Find>();
     for (const template of request.templates) {
       const tuple = this.store.find(template.pattern);
@@ -155,7 +158,7 @@ export class Effects implements Spaces {
 
   /** Lets a process go on in a root of its own, or notes that it has ended. */
   continueInRoot(cause: Cause, process: Process): void {
-    if (process.at !== ENDED) return this.openRoot(cause, process);
+    if (process.at !== ENDED) return this.open(cause, process);
     this.end(process);
     if (process.identity.id === MAIN_PROCESS_ID)
       this.store.setProgress({ mainVariables: outermostVariables(process) });
@@ -164,14 +167,14 @@ export class Effects implements Spaces {
   /** For a process at its spout, which may have to wait for its `per` key. */
   start(cause: Cause, process: Process): void {
     const key = this.keys?.keyOf(process);
-    if (key === undefined || this.keys?.enter(process, key)) this.openRoot(cause, process);
+    if (key === undefined || this.keys?.enter(process, key)) this.open(cause, process);
   }
 
   /** A replay may come here again. */
   end(process: Process): void {
     this.observer?.ended(process);
     const next = this.keys?.leave(process);
-    if (next) this.openRoot('input', next);
+    if (next) this.open('input', next);
   }
 
   /** For chained turns, whose code does not say which process asks, and for steps that no one will look at. */
@@ -185,6 +188,11 @@ export class Effects implements Spaces {
       this.observer = observer;
       observer?.gapEnds();
     }
+  }
+
+  private open(cause: Cause, process: Process): void {
+    this.rootsOpened++;
+    this.openRoot(cause, process);
   }
 
   private write({ location, fields }: RequestOf<'out'>): null {

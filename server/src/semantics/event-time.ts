@@ -139,14 +139,16 @@ export class EventTime {
 
   /** Also sets `dueAt`. */
   private earliest(held: Waiter | undefined, mayReadMore: boolean): Due | undefined {
-    let due: Due | undefined = held && 'record';
-    this.dueAt = held ? held.deadline : Infinity;
-    if (!this.parts.clock.isStarted) return due;
-    const timer = this.nextTimer(mayReadMore || held !== undefined);
-    if (timer && timer.deadline <= this.dueAt) [due, this.dueAt] = ['timer', timer.deadline];
-    const ticker = this.nextTicker;
-    if (ticker && timeOf(ticker) <= this.dueAt) [due, this.dueAt] = ['tick', timeOf(ticker)];
-    return due;
+    const { isStarted } = this.parts.clock;
+    const timer = isStarted ? this.nextTimer(mayReadMore || held !== undefined) : undefined;
+    const ticker = isStarted ? this.nextTicker : undefined;
+    const first = timer && !(held && held.deadline < timer.deadline) ? timer : held;
+    if (ticker && !(first && first.deadline < timeOf(ticker))) {
+      this.dueAt = timeOf(ticker);
+      return 'tick';
+    }
+    this.dueAt = first ? first.deadline : Infinity;
+    return first && (first === held ? 'record' : 'timer');
   }
 
   /** An idle daemon's counts only while something else is due then or later. */

@@ -51,17 +51,13 @@ export class Phases {
 
   /** Lets in the next record, if one is at hand and there is room for it. Under event time it may be a tick or a timer. */
   admit(joinsLast = false): boolean {
-    const {
-      store,
-      input,
-      effects: { keys },
-    } = this.parts;
+    const { store, input, effects } = this.parts;
     const { roots } = store.census;
+    const { rootsOpened, keys } = effects;
     if (store.progress.phase === 'main' || roots >= MAX_OPEN_ROOTS) return false;
-    if (!keys) return input.startNext(joinsLast);
-    // A record that waits for its key gives nothing to move, so the next is let in too.
-    for (let { queued } = keys; (roots === 0 || queued < MOST_QUEUED) && input.startNext(joinsLast); queued++)
-      if (keys.queued === queued) return true;
+    // A record that waits for its key gives nothing to move, and nor does a timer that ends its process.
+    while ((roots === 0 || (keys?.queued ?? 0) < MOST_QUEUED) && input.startNext(joinsLast))
+      if (effects.rootsOpened !== rootsOpened) return true;
     return false;
   }
 

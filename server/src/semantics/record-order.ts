@@ -14,6 +14,8 @@ import {
 import type { EventTime } from './event-time.js';
 import type { Starter } from './starter.js';
 
+const hasEnded = (channel: InputChannel): boolean => channel.hasEnded;
+
 /** Channels without `by`, which take turns. */
 export class Turns {
   private turn = 0;
@@ -60,7 +62,7 @@ export class RecordOrder {
   }
 
   get isUsedUp(): boolean {
-    return this.channels.every(({ hasEnded }) => hasEnded) && (this.eventTime?.isUsedUp ?? true);
+    return this.channels.every(hasEnded) && (this.eventTime?.isUsedUp ?? true);
   }
 
   get refusal(): InputError | undefined {
@@ -83,7 +85,7 @@ export class RecordOrder {
     const { eventTime, open, closed } = this;
     if (this.store.census.roots > 0) return joinsLast && this.join();
     if (closed.length > 0 && this.openAfter(false)) return this.startNext(false);
-    if (!eventTime || !open.every(({ hasEnded }) => hasEnded)) return false;
+    if (!eventTime || !open.every(hasEnded)) return false;
 
     const due = eventTime.find();
     if (due === 'input') return false;
@@ -112,7 +114,7 @@ export class RecordOrder {
 
   private join(): boolean {
     const { eventTime, lastDue } = this;
-    if (!eventTime || !lastDue || !this.open.every(({ hasEnded }) => hasEnded)) return false;
+    if (!eventTime?.clock.isStarted || !lastDue || !this.open.every(hasEnded)) return false;
     if (eventTime.find() !== lastDue || eventTime.dueAt !== eventTime.clock.time) return false;
     eventTime.fire(lastDue);
     return true;

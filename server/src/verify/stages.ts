@@ -57,12 +57,14 @@ export class Stages {
   ): boolean {
     const stage = this.byNumber[number] as Stage;
     const isTimerDue = timed.some(({ isDue }) => isDue);
+    // A `within 0` may run out at once, but need not do so before the other timers of its time.
+    const isTimeUnfinished = timed.some(({ item }) => item.content.timer === 'due');
     const opening = this.triggers.filter(
       (trigger) => this.mayOpen(trigger, stage, busy) && !(isTimerDue && stage.time > NO_TIME),
     );
     for (const trigger of opening)
       list.add(this.cached(`${number} opens ${trigger.index}`, () => this.open(trigger, stage)) as Move);
-    if (opening.length > 0 || busy.length > 0 || isTimerDue || !this.model.program.hasEventTime)
+    if (opening.length > 0 || busy.length > 0 || isTimeUnfinished || !this.model.program.hasEventTime)
       return opening.length > 0;
     const move = this.cached(`${number} ${timed.map(({ item }) => item.id).join()}`, () =>
       this.moveClock(stage, timed),
@@ -79,7 +81,7 @@ export class Stages {
     // Those between two times of the clock wait for all that is before the second.
     if (comesAfterTimed(trigger, this.triggers) && next <= stage.time) return false;
     const isDone = ({ index }: Trigger<'input'>): boolean =>
-      !stage.closed.includes(index) && (lastTimes.get(index) ?? NO_TIME) < next;
+      !stage.closed.includes(index) && (lastTimes.get(index) ?? -Infinity) < next;
     return (
       awaitedBy(trigger, this.triggers).every(isDone) &&
       busy.every(

@@ -31,7 +31,7 @@ export class StopView {
     private readonly run: Run,
     public stop: Stop,
   ) {
-    this.variables = new VariableTree(run.store, run.program.topology.scopes);
+    this.variables = new VariableTree(run.store, run.program);
     this.threads = threadsAt(run, stop);
   }
 

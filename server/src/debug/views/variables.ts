@@ -1,7 +1,6 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { counted } from '../../model/prose.js';
 import { TUPLE_MENU_CONTEXT } from '../../model/timeline-protocol.js';
-import type { Scope } from '../../model/topology.js';
 import { preview, previewTuple } from '../../model/value-text.js';
 import {
   List,
@@ -12,6 +11,8 @@ import {
   type Tuple,
   type Value,
 } from '../../model/values.js';
+import { clockText, looksLikeDate } from '../../report/descriptions.js';
+import type { Program } from '../../semantics/program.js';
 import type { Store, StoredTuple } from '../../store/store.js';
 import { References } from './references.js';
 
@@ -40,7 +41,7 @@ export class VariableTree {
 
   constructor(
     private readonly store: Store,
-    private readonly scopes: readonly Scope[],
+    private readonly program: Program,
   ) {}
 
   refresh(): void {
@@ -72,7 +73,9 @@ export class VariableTree {
 
   /** `expression` is how the value can be reached in sKLAIM, if it can. */
   value(name: string, value: Value, expression?: string): Variable {
-    const text = preview(value);
+    const isTime = this.program.hasEventTime && typeof value === 'number' && looksLikeDate(value);
+    // As a comment, so that Set Value can still read it.
+    const text = isTime ? `${value} // ${clockText(value)}` : preview(value);
     const evaluateName = expression ?? this.handleIfCut(text, () => preview(value, Infinity));
     const shown = { name, value: text, type: typeOf(value), evaluateName };
     const member = (key: string | number, item: Value): Variable =>
@@ -132,7 +135,7 @@ export class VariableTree {
   }
 
   private argumentsOf({ name, args }: ProcValue): Container {
-    const proc = this.scopes.find((scope) => scope.kind === 'proc' && scope.name === name);
+    const proc = this.program.topology.scopes.find((scope) => scope.kind === 'proc' && scope.name === name);
     return listing(args.toArray(), (arg, position) =>
       this.value(proc?.parameters[position] ?? String(position), arg),
     );

@@ -12,7 +12,7 @@ export class OutputFile {
   rows = 0;
   private readonly descriptor: number;
   private readonly isRegular: boolean;
-  private pending: Tuple[] = [];
+  private readonly pending: Tuple[] = [];
   /** In bytes: how much is known to be right, and how much a resumed run has found there. */
   private size = 0;
   private found = 0;
@@ -35,9 +35,8 @@ export class OutputFile {
   }
 
   flush(): void {
-    const rows = this.pending;
+    const rows = this.pending.splice(0);
     if (rows.length === 0) return;
-    this.pending = [];
     this.write(this.format.rows(rows));
     this.rows += rows.length;
   }

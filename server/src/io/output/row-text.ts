@@ -1,4 +1,4 @@
-import { stringify } from 'csv-stringify/sync';
+import { dsvFormat } from 'd3-dsv';
 import { spelledNumber } from '../../model/numbers.js';
 import { toJson } from '../../model/value-text.js';
 import type { Tuple, Value } from '../../model/values.js';
@@ -21,13 +21,10 @@ export const FORMAT_BY_ENDING: ReadonlyMap<string, FormatMaker> = new Map([
 ]);
 
 function table(columns: readonly string[], delimiter: string): RowFormat {
+  const format = dsvFormat(delimiter);
   // A row of one blank cell would pass for an empty line.
-  const options = { delimiter, quoted_empty: columns.length === 1 };
   const rows = (tuples: readonly Tuple[]): string =>
-    stringify(
-      tuples.map((tuple) => tuple.map(cellText)),
-      options,
-    );
+    tuples.reduce((text, tuple) => `${text}${format.formatRow(tuple.map(cellText)) || '""'}\n`, '');
   return { header: rows([columns]), rows };
 }
 

@@ -8,7 +8,12 @@ import type { Fingerprint } from '../../store/rows.js';
 
 /** Comments, layout, properties and the number of tasks can change before a run is resumed; nothing that a step depends on can. */
 export function fingerprintOf({ topology, components, settings }: Program, delivery: Delivery): Fingerprint {
-  const locations = topology.locations.map(({ name, kind, module }) => [name, kind, module]);
+  const locations = topology.locations.map(({ name, kind, module, columns = [] }) => [
+    name,
+    kind,
+    module,
+    ...columns,
+  ]);
   const operations = components.map(({ scope, operation }) => [scope, operation]);
   const scopes = topology.scopes
     .filter(({ kind }) => kind !== 'invariant')
