@@ -25,12 +25,6 @@ export class Chain<Item> {
     Chain.extract(link);
   }
 
-  at(position: number): Item | undefined {
-    let link = this.first;
-    for (let skipped = 0; skipped < position; skipped++) link = link?.next;
-    return link?.item;
-  }
-
   *[Symbol.iterator](): Iterator<Item> {
     for (let link = this.first; link; link = link.next) yield link.item;
   }

@@ -1,91 +1,90 @@
-import { Heap } from './heap.js';
-import { undoWith } from './undo.js';
+import { doubled, Heap } from './heap.js';
+import { NONE } from './rings.js';
 
-export interface Timed {
-  readonly deadline: number;
-  /** The queue's own note. An item that is removed keeps its place for a while. */
-  standing: 'queued' | 'removed' | 'outside';
-}
-
-/** Removed items are cleared out once there are this many more of them than of the others. */
+/** An entry's numbers. Equal deadlines go by rank and then by id. */
+const [DEADLINE, RANK, ID, IS_REMOVED, STRIDE] = [0, 1, 2, 3, 4];
+/** Removed entries are cleared out once there are this many more of them than of the others. */
 const SLACK = 1024;
 
 /**
- * Items by their deadline. Timers of one length come in that order by themselves, and stand in a plain line.
- * The rest go into a heap.
+ * Gives out slots, which are small numbers, and keeps them by their deadline. Timers of one length come in that
+ * order by themselves, and stand in a plain line. The rest go into a heap.
  */
-export class DeadlineQueue<Item extends Timed> {
+export class DeadlineQueue {
   size = 0;
-  private line: (Item | undefined)[] = [];
+  private entries = new Float64Array(16 * STRIDE);
+  private slotCount = 0;
+  private readonly free: number[] = [];
+  private line: number[] = [];
   private head = 0;
-  private heap: Heap<Item>;
+  private readonly heap = new Heap((a, b) => this.precedes(a, b));
 
-  /** `winsTie` has to order any two items with one deadline. */
-  constructor(private readonly winsTie: (a: Item, b: Item) => boolean) {
-    this.heap = new Heap(winsTie);
-  }
-
-  peek(): Item | undefined {
-    if (this.size === 0) return undefined;
-    for (;;) {
-      const inLine = this.line[this.head];
-      const inHeap = this.heap.first;
-      const first = (inLine && !(inHeap && this.precedes(inHeap, inLine)) ? inLine : inHeap) as Item;
-      if (first.standing === 'queued') return first;
-      first.standing = 'outside';
-      if (first === inLine) this.shiftLine();
-      else this.heap.shift();
+  /** `NONE` if it is empty. */
+  get first(): number {
+    if (this.size === 0) return NONE;
+    for (const { heap } = this; ;) {
+      const inLine = this.head < this.line.length ? (this.line[this.head] as number) : NONE;
+      const inHeap = heap.items[0] as number;
+      const first = inLine !== NONE && !(heap.size > 0 && this.precedes(inHeap, inLine)) ? inLine : inHeap;
+      if (!this.isRemoved(first)) return first;
+      this.free.push(first);
+      if (first !== inLine) heap.shift();
+      else if (++this.head > SLACK && 2 * this.head > this.line.length)
+        [this.line, this.head] = [this.line.slice(this.head), 0];
     }
   }
 
-  add(item: Item): void {
-    undoWith(DeadlineQueue.takeOut<Item>, this, item);
-    const hasPlace = item.standing === 'removed';
-    item.standing = 'queued';
-    this.size++;
-    if (hasPlace) return;
-    const last = this.line[this.line.length - 1];
-    if (!last || this.precedes(last, item)) this.line.push(item);
-    else this.heap.add(item, item.deadline);
-  }
-
-  remove(item: Item): void {
-    undoWith(DeadlineQueue.putBack<Item>, this, item);
-    item.standing = 'removed';
-    if (this.line.length - this.head + this.heap.size > 2 * --this.size + SLACK) this.clearOut();
-  }
-
   /** In no order. */
-  where(isWanted: (item: Item) => boolean): Item[] {
-    const isListed = (item: Item | undefined): item is Item => item?.standing === 'queued' && isWanted(item);
-    return this.line.filter(isListed).concat(this.heap.items.filter(isListed));
+  get slots(): number[] {
+    return Array.from({ length: this.slotCount }, (_, slot) => slot).filter((slot) => !this.isRemoved(slot));
   }
 
-  private precedes(a: Item, b: Item): boolean {
-    return a.deadline < b.deadline || (a.deadline === b.deadline && this.winsTie(a, b));
+  deadlineOf(slot: number): number {
+    return this.entries[slot * STRIDE + DEADLINE] as number;
   }
 
-  private shiftLine(): void {
-    this.line[this.head++] = undefined;
-    if (this.head > SLACK && 2 * this.head > this.line.length)
-      [this.line, this.head] = [this.line.slice(this.head), 0];
+  idOf(slot: number): number {
+    return this.entries[slot * STRIDE + ID] as number;
+  }
+
+  add(deadline: number, rank: number, id: number): number {
+    const slot = this.free.pop() ?? this.slotCount++;
+    const start = slot * STRIDE;
+    if (start === this.entries.length) this.entries = doubled(this.entries);
+    const { entries, line } = this;
+    entries[start + DEADLINE] = deadline;
+    entries[start + RANK] = rank;
+    entries[start + ID] = id;
+    entries[start + IS_REMOVED] = 0;
+    this.size++;
+    if (this.head === line.length || this.precedes(line[line.length - 1] as number, slot)) line.push(slot);
+    else this.heap.add(slot, deadline);
+    return slot;
+  }
+
+  /** The slot keeps its place for a while, and is given out again only after that. */
+  remove(slot: number): void {
+    this.entries[slot * STRIDE + IS_REMOVED] = 1;
+    if (this.slotCount - this.free.length > 2 * --this.size + SLACK) this.clearOut();
+  }
+
+  private isRemoved(slot: number): boolean {
+    return this.entries[slot * STRIDE + IS_REMOVED] === 1;
+  }
+
+  private precedes(a: number, b: number): boolean {
+    const { entries } = this;
+    let field = DEADLINE;
+    while (field < ID && entries[a * STRIDE + field] === entries[b * STRIDE + field]) field++;
+    return (entries[a * STRIDE + field] as number) < (entries[b * STRIDE + field] as number);
   }
 
   private clearOut(): void {
-    const stays = (item: Item | undefined): item is Item => {
-      if (item?.standing === 'removed') item.standing = 'outside';
-      return item?.standing === 'queued';
-    };
-    const inHeap = this.heap.items.filter(stays);
-    [this.line, this.head, this.heap] = [this.line.filter(stays), 0, new Heap(this.winsTie)];
-    for (const item of inHeap) this.heap.add(item, item.deadline);
-  }
-
-  private static takeOut<Item extends Timed>(this: void, queue: DeadlineQueue<Item>, item: Item): void {
-    queue.remove(item);
-  }
-
-  private static putBack<Item extends Timed>(this: void, queue: DeadlineQueue<Item>, item: Item): void {
-    queue.add(item);
+    const { heap, free } = this;
+    const stays = (slot: number): boolean => !(this.isRemoved(slot) && free.push(slot));
+    [this.line, this.head] = [this.line.slice(this.head).filter(stays), 0];
+    const inHeap = heap.items.slice(0, heap.size).filter(stays);
+    heap.size = 0;
+    for (const slot of inHeap) heap.add(slot, this.deadlineOf(slot));
   }
 }

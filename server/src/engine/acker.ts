@@ -95,7 +95,7 @@ export class Acker {
   }
 
   failOverdue(): void {
-    while (this.hasOverdue) this.close(this.pending.at(0) as Tree, false);
+    while (this.hasOverdue) this.close(this.pending.first?.item as Tree, false);
   }
 
   closeIfComplete(tree: Tree): void {

@@ -1,11 +1,9 @@
 import type { Process } from '../model/process.js';
-import type { Store, Waiter } from '../store/store.js';
+import { NO_TEMPLATES, type Store, type Waiter } from '../store/store.js';
 import type { Arrival } from './arrivals.js';
 import type { Effects } from './effects.js';
 import type { Program } from './program.js';
 import { triggeredProcessId } from './step.js';
-
-const NO_TEMPLATES: Waiter['templates'] = [];
 
 /** Starts the processes of triggers. Each method that starts one returns its id. */
 export class Starter {

@@ -49,6 +49,8 @@ export interface Waiting {
   readonly heldBy?: number;
 }
 
+export const NO_TEMPLATES: readonly Template[] = [];
+
 /** Where the keys of `per` are kept. No program can name it, and no result shows it. */
 export const PER_KEYS = new Location('keys of per');
 

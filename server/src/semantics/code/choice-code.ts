@@ -1,6 +1,7 @@
 import { ProgramError } from '../../model/errors.js';
 import type { ChoiceBlock } from '../../model/operations.js';
 import type { List, Value } from '../../model/values.js';
+import { NO_TEMPLATES } from '../../store/store.js';
 import { expectDuration, expectList } from '../values/expect.js';
 import type { RegionWriter } from './region.js';
 import type { Code } from './source.js';
@@ -22,7 +23,7 @@ export function choiceCode(
       if (t < patience) { patience = t; sleepers = [${block}]; } else if (t === patience) sleepers.push(${block});`;
   });
   const free = source.constant(blocks.flatMap(({ opening }, block) => (opening ? [] : block)));
-  return `{ const templates = ${blocks.some(({ opening }) => opening?.kind === 'match') ? '[]' : source.constant([])}; let patience = Infinity, sleepers = [], block;
+  return `{ const templates = ${blocks.some(({ opening }) => opening?.kind === 'match') ? '[]' : source.constant(NO_TEMPLATES)}; let patience = Infinity, sleepers = [], block;
     try { ${openings.join('\n')} } catch (error) { throw ${source.call(inBlock, 'error', 'block')}; }
     ${region.ask('choose', `templates, free: ${free}, sleepers, patience, idle: ${idle}, found: undefined`)} }`;
 }

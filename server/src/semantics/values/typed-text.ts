@@ -14,8 +14,7 @@ export function readAs(type: InputType, text: string): Value | undefined {
     case 'number':
       return readNumber(text);
     case 'time':
-      // A bare number could be a year or a date, but as well seconds or milliseconds.
-      return spelledNumber(text) === undefined ? isoTime(text.trim()) : undefined;
+      return isoTime(text);
     case 'boolean': {
       const word = text.trim().toLowerCase();
       return word === 'true' || word === 'false' ? word === 'true' : undefined;

@@ -106,7 +106,7 @@ export class TrackedStore extends MemoryStore {
     const tuples = [...this.changedTables].flatMap(([table, replaced]) =>
       table.since(firstNewId, replaced).map((row) => tupleRow(row, table.location)),
     );
-    const waiters = this.parkedWhere(({ id }) => id >= firstNewId).map((waiter) => ({
+    const waiters = this.parkedSince(firstNewId).map((waiter) => ({
       id: waiter.id,
       waiting: encoder.waiting(waiter),
       waiter,

@@ -1,5 +1,3 @@
-import type { Link } from '../../collections/chain.js';
-import { DeadlineQueue, type Timed } from '../../collections/deadline-queue.js';
 import { IdTable } from '../../collections/id-table.js';
 import type { Random } from '../../collections/random.js';
 import { remember, setEntry, undoWith } from '../../collections/undo.js';
@@ -21,7 +19,9 @@ import {
   type Waiter,
   type Waiting,
 } from '../store.js';
+import type { ParkedWaiter } from './parked-waiter.js';
 import { Table, type Row } from './table.js';
+import { WaiterQueue } from './waiter-queue.js';
 
 /** A random choice is among this many of the oldest candidates, which keeps it constant in time. */
 const RANDOM_WINDOW = 32;
@@ -37,22 +37,9 @@ interface JournalledRoot extends Root {
   entries: Map<number, Recorded> | undefined;
 }
 
-/** A waiter's place in the queue for one of its templates. */
-interface Seat {
-  readonly table: Table;
-  readonly pattern: Pattern;
-  readonly link: Link<Waiter>;
-  readonly next: Seat | undefined;
-}
-
-interface ParkedWaiter extends Waiter, Timed {
-  seats: Seat | undefined;
-}
-
 const byId = (a: { id: number }, b: { id: number }): number => a.id - b.id;
-const inOrderOfTies = (a: Waiter, b: Waiter): number => (a.heldBy ?? 0) - (b.heldBy ?? 0) || a.id - b.id;
-const newQueue = (): DeadlineQueue<ParkedWaiter> =>
-  new DeadlineQueue<ParkedWaiter>((a, b) => inOrderOfTies(a, b) < 0);
+const byDeadline = (a: Waiter, b: Waiter): number =>
+  a.deadline - b.deadline || (a.heldBy ?? 0) - (b.heldBy ?? 0) || a.id - b.id;
 
 function dropLastEntry(journal: unknown[]): void {
   journal.length -= 2;
@@ -70,10 +57,10 @@ export class MemoryStore implements Store {
   private latestName = '';
   private latestTables: (Table | undefined)[] = [];
   /** Each waiter is in one of these four. */
-  private readonly patient = newQueue();
-  private readonly deadlines = newQueue();
-  private readonly idleDeadlines = newQueue();
-  private readonly held = newQueue();
+  private readonly patient = new WaiterQueue();
+  private readonly deadlines = new WaiterQueue();
+  private readonly idleDeadlines = new WaiterQueue();
+  private readonly held = new WaiterQueue();
   protected readonly openRoots = new IdTable<Root>();
   protected readonly output: Line[] = [];
 
@@ -155,15 +142,15 @@ export class MemoryStore implements Store {
     if (!chooser) return waiters.oldestFor(fields);
     const pickAmong = (count: number): number => (count > 1 ? chooser.pick(count) : 0);
     const candidates = waiters
-      .allFor(fields)
-      .map((chain) => chain.at(pickAmong(chain.size)) as Waiter)
+      .allFor(fields, chooser.window)
+      .map((alike) => alike[pickAmong(alike.length)] as Waiter)
       .sort(byId);
     return candidates[pickAmong(candidates.length)];
   }
 
   unpark(waiter: Waiter): void {
     for (let seat = (waiter as ParkedWaiter).seats; seat; seat = seat.next) {
-      seat.table.waiters.remove(seat.link, seat.pattern);
+      seat.table.waiters.remove(seat.number, seat.pattern);
       this.freeIfUnused(seat.table);
     }
     this.queueOf(waiter).remove(waiter as ParkedWaiter);
@@ -171,19 +158,19 @@ export class MemoryStore implements Store {
   }
 
   nextToTimeOut(idle: boolean): Waiter | undefined {
-    return (idle ? this.idleDeadlines : this.deadlines).peek();
+    return (idle ? this.idleDeadlines : this.deadlines).first;
   }
 
   waiters(): Waiter[] {
-    return this.parkedWhere(({ heldBy }) => heldBy === undefined);
+    return [this.patient, this.deadlines, this.idleDeadlines].flatMap((queue) => queue.since(0)).sort(byId);
   }
 
   nextHeld(): Waiter | undefined {
-    return this.held.peek();
+    return this.held.first;
   }
 
   heldRecords(): Waiter[] {
-    return this.held.where(() => true).sort((a, b) => a.deadline - b.deadline || inOrderOfTies(a, b));
+    return this.held.since(0).sort(byDeadline);
   }
 
   newRootIds(count: number): number {
@@ -239,10 +226,11 @@ export class MemoryStore implements Store {
     return this.output.splice(0);
   }
 
-  protected addWaiter(
-    id: number,
-    { process, templates, idle, deadline, timeoutBlock, heldBy }: Waiting,
-  ): Waiter {
+  protected addWaiter(id: number, waiting: Waiting): void {
+    const queue = this.queueOf(waiting);
+    this.census.countWaiter(waiting, 1);
+    if (queue.addPacked(id, waiting)) return;
+    const { process, templates, idle, deadline, timeoutBlock, heldBy } = waiting;
     const waiter: ParkedWaiter = {
       id,
       process,
@@ -251,22 +239,20 @@ export class MemoryStore implements Store {
       deadline,
       timeoutBlock,
       heldBy,
-      standing: 'outside',
+      slot: 0,
       seats: undefined,
     };
     for (const { pattern } of templates) {
       const table = this.tableFor(pattern.location, pattern.shape.length);
-      waiter.seats = { table, pattern, link: table.waiters.add(waiter, pattern), next: waiter.seats };
+      waiter.seats = { table, pattern, number: table.waiters.add(waiter, pattern), next: waiter.seats };
     }
-    this.queueOf(waiter).add(waiter);
-    this.census.countWaiter(waiter, 1);
-    return waiter;
+    queue.add(waiter);
   }
 
-  /** Oldest first. */
-  protected parkedWhere(isWanted: (waiter: Waiter) => boolean): Waiter[] {
+  /** Those with at least that id, held records included, oldest first. */
+  protected parkedSince(firstId: number): Waiter[] {
     return [this.patient, this.deadlines, this.idleDeadlines, this.held]
-      .flatMap((queue) => queue.where(isWanted))
+      .flatMap((queue) => queue.since(firstId))
       .sort(byId);
   }
 
@@ -320,7 +306,7 @@ export class MemoryStore implements Store {
       setEntry(this.tables, location.name, undefined);
   }
 
-  private queueOf({ deadline, idle, heldBy }: Waiter): DeadlineQueue<ParkedWaiter> {
+  private queueOf({ deadline, idle, heldBy }: Waiting): WaiterQueue {
     if (deadline === Infinity) return this.patient;
     return heldBy !== undefined ? this.held : idle ? this.idleDeadlines : this.deadlines;
   }

@@ -5,7 +5,7 @@ import { LIMITS, withCommas } from '../../model/limits.js';
 import type { Location, Tuple, Value } from '../../model/values.js';
 import { keyOf, keyOfPattern, matches, withShape, type Pattern } from '../pattern.js';
 import type { Chooser, InPlace, StoredTuple } from '../store.js';
-import { TupleIndex } from './tuple-index.js';
+import { KeyIndex } from './key-index.js';
 import { WaitingRoom } from './waiting-room.js';
 
 /** A tuple as it was found, and its place until the table changes. */
@@ -40,7 +40,7 @@ export class Table implements InPlace {
   private first = NONE;
   /** Whether that is also the order of age, which a replacement ends. */
   private isInOrder = true;
-  private indexes: readonly TupleIndex[] = [];
+  private indexes: readonly KeyIndex[] = [];
 
   constructor(
     readonly location: Location,
@@ -106,7 +106,7 @@ export class Table implements InPlace {
   }
 
   positionOf(wanted: Tuple): number {
-    const slot = (this.indexes[0] as TupleIndex).oldest(keyOf(wanted));
+    const slot = (this.indexes[0] as KeyIndex).oldest(keyOf(wanted));
     return slot === NONE ? -1 : this.positionAt(slot);
   }
 
@@ -229,12 +229,12 @@ export class Table implements InPlace {
     return this.isInOrder ? slots : slots.sort((a, b) => this.idAt(a) - this.idAt(b));
   }
 
-  private indexFor(shape: string): TupleIndex {
+  private indexFor(shape: string): KeyIndex {
     return withShape(this.indexes, shape) ?? this.buildIndex(shape);
   }
 
-  private buildIndex(shape: string): TupleIndex {
-    const index = new TupleIndex(shape);
+  private buildIndex(shape: string): KeyIndex {
+    const index = new KeyIndex(shape);
     for (const slot of this.oldestFirst()) index.add(index.keyOf(this.fieldsAt(slot)), slot);
     remember(this);
     this.indexes = [...this.indexes, index];

@@ -1,77 +1,78 @@
-import { Chain, type Link } from '../../collections/chain.js';
-import { remember, setEntry } from '../../collections/undo.js';
+import { NONE } from '../../collections/rings.js';
+import { remember, undoWith } from '../../collections/undo.js';
 import type { Tuple } from '../../model/values.js';
-import { keyOfPattern, Keys, withShape, type Key, type Pattern } from '../pattern.js';
+import { keyOfPattern, withShape, type Pattern } from '../pattern.js';
 import type { Waiter } from '../store.js';
+import { KeyIndex } from './key-index.js';
 
-/** The waiters with templates of one shape by their key, oldest first within a key. */
-class WaiterIndex extends Keys {
-  chains = new Map<Key, Chain<Waiter>>();
-  private emptyChains = 0;
-
-  add(waiter: Waiter, pattern: Pattern): Link<Waiter> {
-    const key = keyOfPattern(pattern);
-    let chain = this.chains.get(key);
-    remember(this);
-    if (!chain) setEntry(this.chains, key, (chain = new Chain()));
-    else if (chain.size === 0) this.emptyChains--;
-    return chain.append(waiter);
-  }
-
-  remove(link: Link<Waiter>): void {
-    remember(this);
-    link.chain.remove(link);
-    if (link.chain.size > 0 || ++this.emptyChains <= 16 + this.chains.size / 2) return;
-    // In bulk: a large Map slows to a crawl when one key is deleted and set again and again.
-    this.chains = new Map([...this.chains].filter(([, chain]) => chain.size > 0));
-    this.emptyChains = 0;
-  }
-}
-
-/** The processes that wait at one table. */
+/** The processes that wait at one table. Each has a seat for each template there, found by its shape and key. */
 export class WaitingRoom {
   size = 0;
-  private indexes: readonly WaiterIndex[] = [];
+  private indexes: readonly KeyIndex[] = [];
+  /** By seat: the waiter or, for a free one, the next free seat. */
+  private readonly seats: (Waiter | number)[] = [];
+  private firstFree = 0;
 
-  add(waiter: Waiter, pattern: Pattern): Link<Waiter> {
+  /** Returns the seat. */
+  add(waiter: Waiter, pattern: Pattern): number {
+    const { seats, firstFree: seat } = this;
     const { shape } = pattern;
     remember(this);
     let index = withShape(this.indexes, shape);
-    if (!index) this.indexes = [...this.indexes, (index = new WaiterIndex(shape))];
+    if (!index) this.indexes = [...this.indexes, (index = new KeyIndex(shape))];
     this.size++;
-    return index.add(waiter, pattern);
+    this.firstFree = seat < seats.length ? (seats[seat] as number) : seat + 1;
+    undoWith(setSeat, seats, seat, this.firstFree);
+    seats[seat] = waiter;
+    index.add(keyOfPattern(pattern), seat);
+    return seat;
   }
 
-  remove(link: Link<Waiter>, { shape }: Pattern): void {
+  remove(seat: number, pattern: Pattern): void {
+    const { seats } = this;
     remember(this);
     this.size--;
-    withShape(this.indexes, shape)?.remove(link);
+    undoWith(setSeat, seats, seat, seats[seat]);
+    seats[seat] = this.firstFree;
+    this.firstFree = seat;
+    withShape(this.indexes, pattern.shape)?.remove(keyOfPattern(pattern), seat);
   }
 
   /** Of those that the tuple would serve. */
   oldestFor(fields: Tuple): Waiter | undefined {
     let oldest: Waiter | undefined;
     for (const index of this.indexes) {
-      const first = index.chains.get(index.keyOf(fields))?.first?.item;
+      const seat = index.oldest(index.keyOf(fields));
+      const first = seat === NONE ? undefined : (this.seats[seat] as Waiter);
       if (first && (!oldest || first.id < oldest.id)) oldest = first;
     }
     return oldest;
   }
 
-  /** For each shape, the waiters that the tuple would serve; no chain is empty. */
-  allFor(fields: Tuple): Chain<Waiter>[] {
+  /** For each shape that has any, up to that many of the waiters that the tuple would serve, oldest first. */
+  allFor(fields: Tuple, most: number): Waiter[][] {
     return this.indexes
-      .map((index) => index.chains.get(index.keyOf(fields)))
-      .filter((chain): chain is Chain<Waiter> => chain !== undefined && chain.size > 0);
+      .map((index) =>
+        index.rings.take(index.oldest(index.keyOf(fields)), most).map((seat) => this.seats[seat] as Waiter),
+      )
+      .filter(({ length }) => length > 0);
   }
 
   /** How many of the waiters that a tuple would serve are sure to take it, counting no further than `most`. */
   takersFor(fields: Tuple, most: number): number {
     const takers = new Set<Waiter>();
-    for (const chain of this.allFor(fields)) {
-      for (let link = chain.first; link && takers.size < most; link = link.next)
-        if (link.item.templates.every(({ removes }) => removes)) takers.add(link.item);
+    for (const index of this.indexes) {
+      const first = index.oldest(index.keyOf(fields));
+      for (let seat = first; seat !== NONE && takers.size < most;) {
+        const waiter = this.seats[seat] as Waiter;
+        if (waiter.templates.every(({ removes }) => removes)) takers.add(waiter);
+        if ((seat = index.rings.after(seat)) === first) break;
+      }
     }
     return takers.size;
   }
+}
+
+function setSeat(seats: (Waiter | number)[], seat: number, content: Waiter | number): void {
+  seats[seat] = content;
 }

@@ -3,12 +3,12 @@ import { NONE, Rings } from '../../collections/rings.js';
 import { setEntry, undoWith } from '../../collections/undo.js';
 import { Keys, type Key } from '../pattern.js';
 
-/** The slots of a table by their key for one shape, oldest first within a key. */
-export class TupleIndex extends Keys {
+/** The slots of a table, or the seats of its waiters, by their key for one shape, oldest first within a key. */
+export class KeyIndex extends Keys {
   readonly rings = new Rings();
   private readonly heads = new KeyMap<Key>();
 
-  /** If there are as many as tuples, no two share one. */
+  /** If there are as many as slots, no two share one. */
   get keyCount(): number {
     return this.heads.size;
   }
