@@ -133,7 +133,7 @@ test('threads that sleep or wait in a choose say so, and a proc value opens into
   session.stop = { threadId: await session.threadNamed('par on line 2') };
   expect(await session.values('Storm')).toMatchObject({
     'waits for': 'sleep(1h)',
-    'time left': expect.stringMatching(/^3,\d{3},\d{3} ms$/),
+    'time left': expect.stringMatching(/^5\dm /),
   });
 });
 

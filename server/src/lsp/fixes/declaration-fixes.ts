@@ -1,7 +1,7 @@
 import type { AstNode } from 'langium';
 import type { TextEdit } from 'vscode-languageserver-types';
 import * as ast from '../../language/generated/ast.js';
-import { bodyOf, endOf, isTopLevelNewloc, startOf } from '../../language/nodes.js';
+import { allNodes, bodyOf, endOf, isTopLevelNewloc, startOf } from '../../language/nodes.js';
 import type { LocationSymbol, ParamSymbol } from '../../language/symbols.js';
 import { counted, shortened } from '../../model/prose.js';
 import type { Source } from '../source.js';
@@ -16,9 +16,13 @@ export function addNewlocFixes(source: Source, { text: name }: ast.Reference, is
   );
   const uses = missing.filter(({ text }) => text === name);
   const row = firstRowAmong(uses);
+  // As a value, the name is reported as a variable.
+  const mentions = allNodes(source.analysis.program).filter(
+    (node) => ast.isReference(node) && node.text === name,
+  );
   const fixes: Fix[] = ['sql', 'service', ...(row ? [`output${columnsFor(row)}`] : [])].map((kind) => ({
     title: `Add newloc(${name}:${shortened(kind, 60)})`,
-    edits: [amongNewlocs(source, [`newloc(${name}:${kind})`], uses)],
+    edits: [amongNewlocs(source, [`newloc(${name}:${kind})`], mentions)],
     isPreferred: isPreferred && kind === 'sql',
   }));
   const names = [...new Set(missing.map(({ text }) => text))];

@@ -11,6 +11,10 @@ import type { ParkedWaiter } from './parked-waiter.js';
 const [PROCESS_ID, RECORD, ORIGIN, AT, BLOCK, HELD_BY, WIDTH, NUMBERS] = [0, 1, 2, 3, 4, 5, 6, 7];
 /** A slot's cells: the waiter if it is an object, or else its `self` and up to so many variables. */
 const [WHOLE, SELF, FIRST_VARIABLE, CELLS] = [0, 1, 2, 8];
+/** The cells lie in pages, since V8 aborts at an array that is too long. */
+const SLOTS_TO_A_PAGE = 1 << 12;
+
+const firstCellOf = (slot: number): number => (slot % SLOTS_TO_A_PAGE) * CELLS;
 
 /**
  * Waiters by their deadline. A stream job has one that only sleeps or is held for each record of its last minutes,
@@ -20,7 +24,7 @@ const [WHOLE, SELF, FIRST_VARIABLE, CELLS] = [0, 1, 2, 8];
 export class WaiterQueue {
   private readonly queue = new DeadlineQueue();
   private numbers = new Float64Array(16 * NUMBERS);
-  private readonly cells: unknown[] = [];
+  private readonly pages: unknown[][] = [];
   /** The first, once it has been asked for. */
   private known: ParkedWaiter | undefined = undefined;
 
@@ -38,7 +42,8 @@ export class WaiterQueue {
 
   add(waiter: ParkedWaiter): void {
     undoWith(takeOut, this, waiter);
-    this.cells[(waiter.slot = this.newSlot(waiter.id, waiter)) * CELLS + WHOLE] = waiter;
+    const slot = (waiter.slot = this.newSlot(waiter.id, waiter));
+    this.pageOf(slot)[firstCellOf(slot) + WHOLE] = waiter;
   }
 
   /** False if it has to be an object. */
@@ -48,9 +53,10 @@ export class WaiterQueue {
     const isPlain = templates.length === 0 && !idle && !identity.background && !process.stack;
     if (!isPlain || variables.length > CELLS - FIRST_VARIABLE || isRecording()) return false;
     const slot = this.newSlot(id, waiting);
-    const { numbers, cells } = this;
+    const { numbers } = this;
+    const cells = this.pageOf(slot);
     const start = slot * NUMBERS;
-    const first = slot * CELLS;
+    const first = firstCellOf(slot);
     numbers[start + PROCESS_ID] = identity.id;
     numbers[start + RECORD] = identity.record ?? NONE;
     numbers[start + ORIGIN] = identity.origin;
@@ -67,26 +73,33 @@ export class WaiterQueue {
   remove(waiter: ParkedWaiter): void {
     undoWith(putBack, this, waiter);
     if (waiter === this.known) this.known = undefined;
-    this.cells[waiter.slot * CELLS + WHOLE] = undefined;
+    this.pageOf(waiter.slot)[firstCellOf(waiter.slot) + WHOLE] = undefined;
     this.queue.remove(waiter.slot);
   }
 
   private newSlot(id: number, { deadline, heldBy = 0 }: Waiting): number {
     const slot = this.queue.add(deadline, heldBy, id);
     if (this.known && deadline <= this.known.deadline) this.known = undefined;
-    while (this.cells.length < (slot + 1) * CELLS) this.cells.push(undefined);
+    if (slot === this.pages.length * SLOTS_TO_A_PAGE) this.pages.push([]);
+    for (const cells = this.pageOf(slot); cells.length < firstCellOf(slot) + CELLS;) cells.push(undefined);
     if (this.numbers.length === slot * NUMBERS) this.numbers = doubled(this.numbers);
     return slot;
   }
 
+  private pageOf(slot: number): unknown[] {
+    return this.pages[(slot / SLOTS_TO_A_PAGE) | 0] as unknown[];
+  }
+
   private waiterAt(slot: number): ParkedWaiter {
-    return ((this.cells[slot * CELLS + WHOLE] as ParkedWaiter | undefined) ??= this.unpacked(slot));
+    return ((this.pageOf(slot)[firstCellOf(slot) + WHOLE] as ParkedWaiter | undefined) ??=
+      this.unpacked(slot));
   }
 
   private unpacked(slot: number): ParkedWaiter {
-    const { queue, numbers, cells } = this;
+    const { queue, numbers } = this;
+    const cells = this.pageOf(slot);
     const start = slot * NUMBERS;
-    const first = slot * CELLS;
+    const first = firstCellOf(slot);
     const variables = new Array<Hashmap[number]>((numbers[start + WIDTH] as number) | 0);
     for (let position = 0; position < variables.length; position++) {
       variables[position] = cells[first + FIRST_VARIABLE + position] as Hashmap[number];
