@@ -1,7 +1,9 @@
+import type { ComponentCounts } from '../engine/contracts.js';
 import type { InputFeed } from '../io/input/feed.js';
 import { segmentsByTrigger } from '../io/storage/input-cursor.js';
 import type { Storage } from '../io/storage/open-storage.js';
 import type { Clock } from '../model/clock.js';
+import type { Component } from '../model/topology.js';
 import type { RunView } from '../report/result.js';
 import type { Choices } from '../semantics/choices.js';
 import type { Bookmark } from '../store/durable/durable-store.js';
@@ -29,4 +31,14 @@ export function bookmarkOf(run: Resumable, { cursors, earlier }: Storage, isFina
     streams: run.triggers.state,
     cursors: segmentsByTrigger(run.input.sources, cursors),
   };
+}
+
+/** Adds what a component had done before the run was resumed. */
+export function withEarlier(
+  { emitted, acked, failed }: ComponentCounts,
+  { index }: Component,
+  storage: Storage | undefined,
+): ComponentCounts {
+  const earlier = storage?.earlier?.counts?.[index] ?? [0, 0, 0];
+  return { emitted: emitted + earlier[0], acked: acked + earlier[1], failed: failed + earlier[2] };
 }

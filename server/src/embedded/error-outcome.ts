@@ -1,4 +1,5 @@
 import { InputError } from '../model/errors.js';
+import { withCommas } from '../model/limits.js';
 import { memoryUseText } from '../report/memory-use.js';
 import type { Outcome } from '../semantics/outcome.js';
 import { RunError } from '../semantics/run-error.js';
@@ -17,4 +18,8 @@ export function outcomeOf(
   }
   if (!(error instanceof RunError || error instanceof InputError)) throw error;
   return { status: error instanceof RunError && error.isLimit ? 'limit' : 'failed', error };
+}
+
+export function outcomeAtLimit(maxSteps: number): Outcome {
+  return { status: 'limit', reason: `Stopped at the limit of ${withCommas(maxSteps)} steps (--max-steps).` };
 }

@@ -5,7 +5,6 @@ import { InputFeed } from '../io/input/feed.js';
 import type { RunResources } from '../io/set-up.js';
 import type { Storage } from '../io/storage/open-storage.js';
 import { startingAt, type Clock } from '../model/clock.js';
-import { withCommas } from '../model/limits.js';
 import type { Process } from '../model/process.js';
 import type { Component } from '../model/topology.js';
 import type { RunView } from '../report/result.js';
@@ -22,11 +21,11 @@ import { atRandom, MemoryStore } from '../store/memory/memory-store.js';
 import type { Line, Root, Store } from '../store/store.js';
 import { checkMemory, keepHeapClose } from '../system/memory.js';
 import { Wakeup } from '../system/wakeup.js';
-import { bookmarkOf } from './bookmark.js';
+import { bookmarkOf, withEarlier } from './bookmark.js';
 import { Chainer } from './chainer.js';
 import { Committer } from './committer.js';
 import { directedBy, Director } from './director.js';
-import { outcomeOf } from './error-outcome.js';
+import { outcomeAtLimit, outcomeOf } from './error-outcome.js';
 import { Faults } from './faults.js';
 import { processOf, type Move } from './moves.js';
 import { RootQueue } from './root-queue.js';
@@ -114,17 +113,7 @@ export class Run implements RunView {
     const chaos = options.chaos ? { share: options.chaos, seed: options.seed ?? 0 } : undefined;
     const faults = (this.faults = new Faults(options.failures ?? [], program.components, chaos));
     const input = (this.input = new InputFeed(program, sources, wake, storage?.cursors, stored?.inputs));
-    const triggers = (this.triggers = new Triggers({
-      program,
-      store,
-      effects,
-      input,
-      clock,
-      calendar,
-      dataClock,
-      random,
-      stored,
-    }));
+    const triggers = (this.triggers = new Triggers(this, { calendar, dataClock, random, stored }));
     const chainer = (this.chainer = new Chainer({
       program,
       store,
@@ -171,9 +160,7 @@ export class Run implements RunView {
   }
 
   countsOf(component: Component): ComponentCounts {
-    const { emitted, acked, failed } = this.scheduler.countsOf(component);
-    const earlier = this.storage?.earlier?.counts?.[component.index] ?? [0, 0, 0];
-    return { emitted: emitted + earlier[0], acked: acked + earlier[1], failed: failed + earlier[2] };
+    return withEarlier(this.scheduler.countsOf(component), component, this.storage);
   }
 
   /** Whether the run had ended already when it was loaded. */
@@ -194,10 +181,7 @@ export class Run implements RunView {
         if (!this.outcome && this.triggers.phases.isFinished) this.finish();
         else if (this.skipsAhead()) return this.prepare();
       } else if (this.steps >= this.maxSteps) {
-        this.stop({
-          status: 'limit',
-          reason: `Stopped at the limit of ${withCommas(this.maxSteps)} steps (--max-steps).`,
-        });
+        this.stop(outcomeAtLimit(this.maxSteps));
       } else {
         return true;
       }

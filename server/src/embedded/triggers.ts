@@ -17,6 +17,9 @@ export interface TriggerParts {
   readonly effects: Effects;
   readonly input: InputFeed;
   readonly clock: Clock;
+}
+
+export interface TriggerOptions {
   readonly calendar: Clock;
   /** Present if the program has a `by`. */
   readonly dataClock: DataClock | undefined;
@@ -33,7 +36,10 @@ export class Triggers {
   readonly wallTime: WallTime | undefined;
   private readonly input: InputFeed;
 
-  constructor({ program, store, effects, input, clock, calendar, dataClock, random, stored }: TriggerParts) {
+  constructor(
+    { program, store, effects, input, clock }: TriggerParts,
+    { calendar, dataClock, random, stored }: TriggerOptions,
+  ) {
     const starter = (this.starter = new Starter(program, store, effects));
     const channels = input.channels.filter(({ trigger }) => trigger.operation.by);
     this.input = input;
