@@ -39,15 +39,15 @@ test('each format keeps its values, a formula stays text, and rows before a fail
     'p.klaim': `newloc(c:output("=name", value)) newloc(t:output(name, value)) newloc(j:output(name, value))
       newloc(none:output(only)) newloc(blank:output(only))
       out(null)@blank
-      for l in [c, t, j] { out("=1+1", -5)@l out("-5", null)@l out("@a,\\"b\\"", {k: [true]})@l out("\\tx", "a\\nb")@l }
+      for l in [c, t, j] { out("=1+1", -5)@l out("-5", null)@l out("@a,\\"b\\"", {k: [true]})@l out("\\t5", "a\\nb")@l }
       assert(false)`,
   });
   const { status, stdout } = await run(
     'p.klaim --output c=c.CSV --output t=t.tsv --output j=j.jsonl --output none=n.csv --output blank=b.csv',
   );
   expect([status, stdout]).toEqual([1, '']);
-  expect(read('c.CSV')).toBe(`'=name,value\n'=1+1,-5\n-5,\n"'@a,""b""","{""k"":[true]}"\n'\tx,"a\nb"\n`);
-  expect(read('t.tsv')).toBe(`name\tvalue\n'=1+1\t-5\n-5\t\n"'@a,""b"""\t"{""k"":[true]}"\n"'\tx"\t"a\nb"\n`);
+  expect(read('c.CSV')).toBe(`'=name,value\n'=1+1,-5\n-5,\n"'@a,""b""","{""k"":[true]}"\n'\t5,"a\nb"\n`);
+  expect(read('t.tsv')).toBe(`name\tvalue\n'=1+1\t-5\n-5\t\n"'@a,""b"""\t"{""k"":[true]}"\n"'\t5"\t"a\nb"\n`);
   expect(read('j.jsonl').split('\n').slice(0, 2)).toEqual([
     '{"name":"=1+1","value":-5}',
     '{"name":"-5","value":null}',
@@ -64,7 +64,7 @@ test('a table gives back every text, and none that a spreadsheet would compute',
       (rows, [ending, delimiter]) => {
         const cells = parse(FORMAT_BY_ENDING.get(ending)(['a', 'b']).rows(rows), { delimiter }).flat();
         const isRisky = (cell) =>
-          /^[=+\-@\t\r]/.test(cell) && (cell.trim() === '' || Number.isNaN(Number(cell)));
+          /^[=@\t\r]/.test(cell) || (/^[+-]/.test(cell) && Number.isNaN(Number(cell)));
         expect(cells).toEqual(rows.flat().map((cell) => (isRisky(cell) ? `'${cell}` : cell)));
       },
     ),
@@ -135,4 +135,23 @@ test("a stored run completes or remakes its file, and leaves another's alone", a
     },
     `${COPY['in.csv']}4\n`,
   ]);
+});
+
+test('a record dated far ahead is pointed out, since `on error` hears of the rest only at the end', async () => {
+  const { run } = inFolder({
+    'a.klaim': 'on input(t:number) by t late 5 {} on error(e) {} print("")',
+    'a.txt': `1\n4102444800000\n${'2\n'.repeat(2500)}`,
+  });
+  const { stderr } = await run('a.klaim --input a.txt');
+  expect(stderr.match(/a\.txt:\d+: .*/g)).toEqual([
+    expect.stringMatching(/^a\.txt:1002: 1,000 records in a row are late.*2100-01-01T00:00:00Z/),
+  ]);
+});
+
+test('a misspelt key is named also when its null stops the run', async () => {
+  const { run } = inFolder({
+    'a.klaim': 'on input(tss:time) by tss {}',
+    'a.jsonl': '{"ts":"2027-01-01"}\n'.repeat(2),
+  });
+  expect((await run('a.klaim --input a.jsonl')).stderr).toMatch(/'by' gives null[^]*Did you mean 'ts'\?/);
 });

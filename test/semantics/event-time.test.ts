@@ -170,3 +170,11 @@ test.for([
   const { error } = await run(`newloc(rows:output(a)) out(0)@rows\nl = [rows][0] ${statement}`);
   expect(error).toEqual({ line: 2, message: expect.stringContaining(message) });
 });
+
+test.for([
+  ['record', 'on input(t:number) by t at n { if n == 1 { Poll() } else { out("go")@c } }'],
+  ['timer', 'par { sleep(1s) Poll() } par { sleep(1s) out("go")@c } on input(t:number) by t {}'],
+])('a %s that polls does not shut out another of its time', async ([, text]) => {
+  const poll = 'newloc(c) proc Poll() { while not inp("go")@c { x = 1 } print("got it") }';
+  expect(await printed(`${poll} ${text}`, [1, 1])).toEqual(['got it']);
+});

@@ -70,7 +70,8 @@ test('a format is read as Luxon reads it', () => {
   fc.assert(
     fc.property(times, zones, formats, slips, (time, zone, format, slip) => {
       const text = slipped(at(time, zone).toFormat(format), slip);
-      const expected = DateTime.fromFormat(text, format, { zone: 'utc', locale: 'en-US' }).toMillis();
+      const read = DateTime.fromFormat(text, format, { zone: 'utc', locale: 'en-US', setZone: true });
+      const expected = Math.abs(read.offset) < 24 * 60 ? read.toMillis() : NaN;
       expect(orNaN(() => timeOf(text, format))).toBe(expected);
     }),
     { numRuns: 800 },
@@ -112,4 +113,9 @@ test('a field that is a bare number, or no real date, is no time', () => {
   ];
   expect(texts.map(isoTime)).toEqual(texts.map(() => undefined));
   expect(isoTime(' 1970-01-01 00:00:01 ')).toBe(1000);
+});
+
+test('an offset of a day or more is refused, in a text and as a zone', () => {
+  expect(() => timeOf('2027-01-01 +9999', 'yyyy-MM-dd ZZZ')).toThrow('no such offset');
+  expect(() => timeOf('2027-01-01', null, '+99:00')).toThrow('no time zone');
 });

@@ -152,3 +152,14 @@ test('too many ticks are a limit', async () => {
     "'on every' on line 2 ticks more than 10,000 times. Verify with records that lie closer together.",
   );
 });
+
+test.for([
+  'on input(t:number) by t { sleep(1) out(t)@seen } on input(t:number) { x = t }',
+  'on input(t:number) by t late 5 { out(t)@seen } on input(u:number) by u / 100 { x = u }',
+])('the trigger that reports a bad record is the same as in a run: %s', async (triggers) => {
+  const inputs = linesAs({ '': [1000, 2000, 'x', 3000] });
+  const text = (block) =>
+    `newloc(seen) ${triggers} on error(e) { all = readall(_)@seen s = str([e["message"], all]) ${block} }`;
+  const [told] = (await run(text('print(s)'), { inputs })).printed;
+  expect(await statusOf(text(`assert(s == ${toJson(told)})`), { inputs })).toBe('verified');
+});

@@ -224,9 +224,8 @@ export class Scheduler implements Clock, Pace {
     const isRecordDue = random
       ? isIdle || this.time % ROUNDS_PER_RECORD_AT_RANDOM === 0
       : !canMove || this.steps - this.lastRecordAt >= STEPS_PER_RECORD;
-    this.noteRecord(
-      triggers.phases.moveOn(isRecordDue ? 1 + (random?.below(MOST_RECORDS_AT_RANDOM) ?? 0) : 0),
-    );
+    const most = isRecordDue ? 1 + (random?.below(MOST_RECORDS_AT_RANDOM) ?? 0) : 0;
+    this.noteRecord(triggers.phases.moveOn(most, canMove));
     this.leftInRound = Math.max(deliveries.size, SHORTEST_ROUND);
     this.roundEnd = this.steps + STEPS_TO_A_ROUND;
   }

@@ -36,7 +36,7 @@ export const DUES = ['tick', 'timer', 'record'] as const;
 export type Due = (typeof DUES)[number];
 
 /** What `at t` gets in a schedule, which knows nothing of real time. */
-export const UNKNOWN_TICK_TIME = 0;
+export const UNKNOWN_TICK_TIME = Date.UTC(2000, 0, 1);
 
 /** Something that will never happen. */
 export interface Hang<Culprit> {

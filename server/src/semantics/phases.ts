@@ -61,12 +61,15 @@ export class Phases {
     return false;
   }
 
-  /** Moves on to the next phase if this one is over, and admits up to that many. Returns whether it admitted any. */
-  moveOn(most: number): boolean {
+  /**
+   * Moves on to the next phase if this one is over, and admits up to that many. Returns whether it admitted any.
+   * `isBusy`: processes still move, and may be polling for what one of their own time has to do.
+   */
+  moveOn(most: number, isBusy = false): boolean {
     const { store, input } = this.parts;
     if (this.next === 'input') this.begin('input');
     let count = 0;
-    while (count < most && this.admit(count > 0)) count++;
+    while (count < most && this.admit(isBusy || count > 0)) count++;
     // The records before a bad one are seen through first.
     if (input.refusal && store.census.foregroundRoots === 0) throw input.refusal;
     if (this.next === 'end') this.begin('end');

@@ -11,7 +11,7 @@ import {
   type Arrival,
   type InputChannel,
 } from './arrivals.js';
-import type { EventTime } from './event-time.js';
+import { watermarkOf, type EventTime } from './event-time.js';
 import type { Starter } from './starter.js';
 
 const hasEnded = (channel: InputChannel): boolean => channel.hasEnded;
@@ -146,4 +146,23 @@ export class RecordOrder {
     this.open = [...this.open, ...opened];
     this.closed = this.closed.filter((channel) => !opened.includes(channel));
   }
+}
+
+/** Of those that have records left, the one that a plain run reads next, as far as that decides which comes to a record first. */
+export function nextToRead<Channel extends InputChannel>(
+  channels: readonly Channel[],
+  hasMore: (channel: Channel) => boolean,
+): Channel | undefined {
+  const triggers = channels.map(({ trigger }) => trigger);
+  const stageOf = ({ trigger }: Channel): number =>
+    trigger.operation.by
+      ? 2
+      : comesAfterTimed(trigger, triggers)
+        ? 3
+        : Number(trigger.operation.after !== undefined);
+  return channels
+    .filter(hasMore)
+    .sort(
+      (a, b) => stageOf(a) - stageOf(b) || (a.trigger.operation.by ? watermarkOf(a) - watermarkOf(b) : 0),
+    )[0];
 }

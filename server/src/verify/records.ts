@@ -42,7 +42,8 @@ export class Records {
 
   /** For a run that is to read the same again. */
   sources(): RecordSource[] {
-    return this.bySource.map(([{ trigger, name, files }, all]) => {
+    return this.bySource.map(([source, all]) => {
+      const { trigger, name, files } = source;
       const batches = all.values();
       return {
         trigger,
@@ -51,6 +52,7 @@ export class Records {
         size: 0,
         bytesRead: 0,
         batches: { next: () => Promise.resolve(batches.next()) },
+        notify: (message) => source.notify(message),
         close: () => undefined,
       };
     });

@@ -4,10 +4,12 @@ import { InputError } from '../../model/errors.js';
 import { RecordValue, type Value } from '../../model/values.js';
 import { inputName, NO_TIME, type Arrival, type InputChannel } from '../../semantics/arrivals.js';
 import type { Program, Trigger } from '../../semantics/program.js';
+import { nextToRead } from '../../semantics/record-order.js';
 import { detached } from '../../semantics/values/texts.js';
 import type { InputState, StreamState } from '../../store/store.js';
 import { hashedPart, type InputCursor } from '../storage/input-cursor.js';
-import { Judge } from './judge.js';
+import { Judge, Late } from './judge.js';
+import { LateStreak } from './late-streak.js';
 import { ReadAhead } from './read-ahead.js';
 import {
   recordMessage,
@@ -31,9 +33,10 @@ class Channel implements InputChannel {
   private readonly errorSpout: number | undefined;
   private readonly reported: Map<number, true>;
   private readonly ahead = new Queue<Arrival>();
+  private readonly lateStreak = new LateStreak();
 
   constructor(
-    source: RecordSource,
+    private readonly source: RecordSource,
     private readonly program: Program,
     wake: () => void,
     private readonly cursor: InputCursor | undefined,
@@ -62,14 +65,13 @@ class Channel implements InputChannel {
     return this.ahead.size > 0 ? this.ahead.shift() : this.read();
   }
 
-  /** False while more is still to be read. */
-  judgeAll(): boolean {
-    do {
-      this.batches.refill();
-      for (let arrival; (arrival = this.read());) this.ahead.push(arrival);
-      if (this.refusal) throw this.refusal;
-    } while (this.batches.canRefill);
-    return this.batches.end !== undefined;
+  /** Keeps the next record for `take`. False if it still has to be read. */
+  judgeNext(): boolean {
+    this.batches.refill();
+    const arrival = this.read();
+    if (this.refusal) throw this.refusal;
+    if (arrival) this.ahead.push(arrival);
+    return !this.batches.isReading;
   }
 
   private read(): Arrival | undefined {
@@ -92,6 +94,7 @@ class Channel implements InputChannel {
         if (verdict.time !== undefined && verdict.time > this.greatest) this.greatest = verdict.time;
         return verdict;
       }
+      if (verdict instanceof Late) this.lateStreak.note(number, this.greatest, batch, position, this.source);
       if (!wasReported) return this.report(batch, position, verdict);
     }
     if (batches.end instanceof Error && !this.refusal) {
@@ -161,9 +164,13 @@ export class InputFeed {
     for (const { batches } of this.channels) batches.refill();
   }
 
-  /** For verify and its schedules, which have to agree on the trigger that reports a bad record. False until all is read. */
+  /** For verify and its schedules. It reads in a run's order, so that the same trigger reports a bad record. False until all is read. */
   judgeAll(): boolean {
-    return this.channels.every((channel) => channel.judgeAll());
+    for (;;) {
+      const next = nextToRead(this.channels, ({ batches }) => !batches.end);
+      if (!next) return true;
+      if (!next.judgeNext()) return false;
+    }
   }
 
   close(): void {

@@ -62,7 +62,12 @@ export class FileSource implements RecordSource {
     this.batches = this.read(pipes, span.line);
   }
 
+  notify(message: string): void {
+    this.input.notify(message);
+  }
+
   close(): void {
+    this.missingKeys.report(false);
     this.closing.abort();
     for (const pipe of this.input.pipes.values()) pipe.close();
   }
@@ -100,7 +105,7 @@ export class FileSource implements RecordSource {
         throw new InputError(message, triggerLine);
       }
     }
-    this.missingKeys.report();
+    this.missingKeys.report(true);
   }
 
   private async *counted(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array, void> {

@@ -10,6 +10,8 @@ import type { Program, Trigger } from '../../semantics/program.js';
 import { RunError } from '../../semantics/run-error.js';
 import { Unreadable, type SourceRecord } from './source.js';
 
+export class Late extends Unreadable {}
+
 /** Makes an arrival of each record of one trigger, or says why it is bad. */
 export class Judge {
   readonly late: number;
@@ -50,7 +52,7 @@ export class Judge {
       return new Unreadable(`'by' fails for this record: ${error.message.replace(/\.$/, '')}`);
     }
     if (typeof time !== 'number') return new Unreadable(notATime(time));
-    if (time < greatest - this.late) return new Unreadable(tooLate(greatest - time));
+    if (time < greatest - this.late) return new Late(tooLate(greatest - time));
     return { spout, variables: this.bindTime ? this.bindTime(variables, time) : variables, number, time };
   }
 }

@@ -21,13 +21,12 @@ export class MissingKeys {
     const keys = Object.keys(object);
     this.missing = this.missing.filter((name) => name.findIn(keys).length === 0);
     for (const key of keys) if (this.keys.size < KEYS_KEPT) this.keys.add(key);
-    if (++this.records === RECORDS_WATCHED) this.report();
+    if (++this.records === RECORDS_WATCHED) this.report(false);
   }
 
-  report(): void {
+  report(hasSeenAll: boolean): void {
     if (this.records === 0) return;
-    const where =
-      this.records === RECORDS_WATCHED ? ` among the first ${counted(this.records, 'record')}` : '';
+    const where = hasSeenAll ? '' : ` among the first ${counted(this.records, 'record')}`;
     for (const { text, label } of this.missing)
       this.notify(
         `${this.input}: no record${where} has the key ${label}, so it is null.${didYouMean(nearName(text, this.keys))}`,

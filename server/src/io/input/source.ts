@@ -33,6 +33,8 @@ export interface RecordSource {
   readonly bytesRead: number;
   /** Where nothing more can be read, it rejects with an `InputError`, after the last record that could. */
   readonly batches: AsyncIterator<RecordBatch, void>;
+  /** Points out what is odd about the input, and no error. */
+  notify(message: string): void;
   close(): void;
 }
 

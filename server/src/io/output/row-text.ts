@@ -33,7 +33,9 @@ const FORMULA = /^[=+\-@\t\r]/;
 
 function cellText(value: Value): string {
   if (typeof value !== 'string') return value === null ? '' : toJson(value);
-  return FORMULA.test(value) && spelledNumber(value) === undefined ? `'${value}` : value;
+  return FORMULA.test(value) && !(/^[+-]/.test(value) && spelledNumber(value) !== undefined)
+    ? `'${value}`
+    : value;
 }
 
 function jsonLines(columns: readonly string[]): RowFormat {

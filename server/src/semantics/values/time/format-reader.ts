@@ -2,7 +2,7 @@ import type { DateObjectUnits, Zone as LuxonZone } from 'luxon';
 import { messageOf, ProgramError } from '../../../model/errors.js';
 import { preview } from '../../../model/value-text.js';
 import { cached } from '../cached.js';
-import { MINUTE } from './calendar.js';
+import { DAY, MINUTE } from './calendar.js';
 import { scannerOf } from './format-scanner.js';
 import { luxon } from './luxon.js';
 import { timeIn, zoneNamed, type Zone } from './zones.js';
@@ -48,6 +48,7 @@ function read(parser: FormatParser, text: string, zone: Zone): number {
         : 'There is no such date or time.',
     );
   }
+  if (Math.abs(specificOffset ?? 0) * MINUTE >= DAY) throw new ProgramError('There is no such offset.');
   if (specificOffset !== undefined) return wall.toMillis() - specificOffset * MINUTE;
   return timeIn(named ? zoneNamed(named.name) : zone, wall.toMillis());
 }

@@ -1,4 +1,4 @@
-import { digitAt, HOUR, MINUTE, startOfDay, timeOfDay, twoDigitsAt } from './calendar.js';
+import { digitAt, startOfDay, timeOfDay, twoDigitsAt } from './calendar.js';
 import { tokensOf, type FormatToken } from './format-tokens.js';
 import { luxon } from './luxon.js';
 import { timeIn, type Zone } from './zones.js';
@@ -136,10 +136,9 @@ function oneOf(field: number, names: readonly string[]): Step {
 function offset(hasColon: boolean): Step {
   return (text, at) => {
     const [sign, end] = [text[at], at + (hasColon ? 6 : 5)];
-    const [hours, minutes] = [twoDigitsAt(text, at + 1), twoDigitsAt(text, end - 2)];
-    if ((sign !== '+' && sign !== '-') || hours < 0 || minutes < 0 || (hasColon && text[at + 3] !== ':'))
-      return -1;
-    fields[OFFSET] = (hours * HOUR + minutes * MINUTE) * (sign === '+' ? 1 : -1);
+    const size = timeOfDay(twoDigitsAt(text, at + 1), twoDigitsAt(text, end - 2), 0);
+    if ((sign !== '+' && sign !== '-') || Number.isNaN(size) || (hasColon && text[at + 3] !== ':')) return -1;
+    fields[OFFSET] = sign === '+' ? size : -size;
     return end;
   };
 }

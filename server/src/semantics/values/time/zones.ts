@@ -21,7 +21,8 @@ export const zoneNamed = cached(1024, (name: string): Zone => {
   if (/^(utc|gmt)$/i.test(name)) return UTC;
   // Only some versions of Node.js know a bare offset as a zone.
   const rules = luxon().Info.normalizeZone(name.replace(/^(?=[+-])/, 'UTC'));
-  if (rules.isValid && !NOT_A_PLACE.test(name)) return zoneWith(rules);
+  if (rules.isValid && !NOT_A_PLACE.test(name) && Math.abs(rules.offset(0)) * MINUTE < DAY)
+    return zoneWith(rules);
   throw new ProgramError(
     `There is no time zone ${preview(name, 60)}. Give an IANA name, such as "Europe/Copenhagen" or "UTC".`,
   );
