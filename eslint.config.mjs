@@ -31,7 +31,7 @@ const MAY_IMPORT = {
   language: ['model'],
   compiler: ['model', 'language'],
   picture: ['model'],
-  lsp: ['model', 'language', 'compiler', 'picture'],
+  lsp: ['model', 'language', 'compiler', 'picture', 'io/input/columns.js', 'io/input/names.js'],
   engine: ['collections', 'model/storm-topology.js', 'model/clock.js'],
   storm: ['model'],
   store: BASE,

@@ -50,6 +50,6 @@ function optionsAction(sources: OptionSources): Command {
   return {
     command: OPTIONS_COMMAND,
     title: `$(gear)\u00A0Options${short && `: ${plainLabel(short)}`}`,
-    tooltip: full || 'Set its params, inputs, seed, delivery and database',
+    tooltip: full || 'Set its params, inputs, outputs, seed, delivery and database',
   };
 }

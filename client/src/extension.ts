@@ -8,9 +8,12 @@ import { LanguageServer } from './language-server.js';
 import { FreshLaunch } from './launch/fresh-launch.js';
 import { registerLaunchResolver } from './launch/launch-resolver.js';
 import { Questions } from './launch/questions.js';
+import { registerChosenInputs } from './options/chosen-inputs.js';
 import { registerOptions } from './options/option-list.js';
 import { OptionStore } from './options/option-store.js';
 import { ProgramOptions } from './options/program-options.js';
+import { registerShowOutputs } from './outputs/show-outputs.js';
+import { WrittenFiles } from './outputs/written-files.js';
 import { registerPickChoice } from './pick-choice.js';
 import { Sessions } from './sessions.js';
 import { registerRunOnStorm } from './storm/run-on-storm.js';
@@ -24,13 +27,17 @@ let server: LanguageServer | undefined;
 export async function activate(context: ExtensionContext): Promise<void> {
   const klaimScript = context.asAbsolutePath('dist/klaim.cjs');
   server = new LanguageServer(klaimScript);
-  const options = new ProgramOptions(new OptionStore(context), server);
-  const questions = new Questions(context.workspaceState, options.store);
+  const written = new WrittenFiles(context.globalState);
+  const options = new ProgramOptions(new OptionStore(context), written, server);
+  const questions = new Questions(context.workspaceState, options);
   const freshLaunch = new FreshLaunch(options);
   const sessions = new Sessions();
   context.subscriptions.push(
     sessions,
     freshLaunch,
+    written,
+    registerShowOutputs(written),
+    registerChosenInputs(server, options, questions),
     registerCommands(options),
     registerOptions(options),
     registerCodeLenses(options),

@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import type { CancellationToken } from 'vscode';
-import type { LaunchFields } from '../../server/src/model/protocol.js';
+import { READING_FLAGS, type LaunchFields } from '../../server/src/model/protocol.js';
+import type { ListField } from './options/option.js';
 
 export type KlaimProcess = ChildProcessByStdio<null, Readable, Readable>;
 
@@ -44,10 +45,13 @@ export function interrupt(child: KlaimProcess): void {
   else child.kill('SIGKILL');
 }
 
-export function optionsFor({ set = {}, input = [], inputFormat }: LaunchFields): string[] {
+export function optionsFor(fields: LaunchFields): string[] {
+  const flags = Object.entries({ input: '--input', output: '--output', ...READING_FLAGS });
   return [
-    ...Object.entries(set).map(([name, value]) => `--set=${name}=${String(value)}`),
-    ...[input].flat().map((file) => `--input=${file}`),
-    ...[inputFormat ?? []].flat().map((format) => `--input-format=${format}`),
+    ...Object.entries(fields.set ?? {}).map(([name, value]) => `--set=${name}=${String(value)}`),
+    ...flags.flatMap(([field, flag]) =>
+      [fields[field as ListField] ?? []].flat().map((value) => `${flag}=${value}`),
+    ),
+    ...(fields.follow ? ['--follow'] : []),
   ];
 }

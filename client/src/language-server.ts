@@ -2,16 +2,20 @@ import {
   CompletionItemKind,
   type CompletionItem,
   type CompletionList,
+  type Disposable,
   type TextDocument,
   type Uri,
 } from 'vscode';
 import { LanguageClient, TransportKind } from 'vscode-languageclient/node.js';
 import {
   DRAWING_REQUEST,
+  INPUT_REQUEST,
   NEEDS_REQUEST,
+  type ChosenInput,
   type DocumentParams,
   type DrawingAnswer,
   type DrawingParams,
+  type InputParams,
   type Needs,
   type RunParams,
 } from '../../server/src/model/protocol.js';
@@ -31,9 +35,10 @@ export class LanguageServer {
       {
         documentSelector: [{ language: LANGUAGE_ID }],
         synchronize: { configurationSection: SETTINGS_SECTION },
+        initializationOptions: { choosesInputs: true },
         middleware: {
           provideCompletionItem: async (document, position, context, token, next) =>
-            goingOnWithPaths(await next(document, position, context, token)),
+            goingOn(await next(document, position, context, token)),
         },
       },
     );
@@ -50,6 +55,10 @@ export class LanguageServer {
   needs(document: TextDocument, test?: string): Promise<Needs> {
     const params: RunParams = { ...this.paramsFor(document), test };
     return this.ask(NEEDS_REQUEST, params);
+  }
+
+  onInputRequest(answer: (params: InputParams) => Promise<ChosenInput | null>): Disposable {
+    return this.client.onRequest(INPUT_REQUEST, answer);
   }
 
   /** The file need not be open. */
@@ -73,15 +82,16 @@ export class LanguageServer {
   }
 }
 
-/** After `use` or a folder, the list opens again. The command for that is VS Code's own, so the server cannot name it. */
-function goingOnWithPaths<Items extends CompletionList | CompletionItem[] | null | undefined>(
-  list: Items,
-): Items {
+/** After `use`, a folder or `on input`, the list opens again. The command for that is VS Code's own, so the server cannot name it. */
+function goingOn<Items extends CompletionList | CompletionItem[] | null | undefined>(list: Items): Items {
   const items: readonly CompletionItem[] = Array.isArray(list) ? list : (list?.items ?? []);
   for (const item of items) {
     const { kind, label } = item;
-    if (kind === CompletionItemKind.Folder || (kind === CompletionItemKind.Keyword && label === 'use'))
-      item.command = { command: 'editor.action.triggerSuggest', title: 'Complete the path' };
+    if (
+      kind === CompletionItemKind.Folder ||
+      (kind === CompletionItemKind.Keyword && ['use', 'input', 'on input'].some((word) => word === label))
+    )
+      item.command = { command: 'editor.action.triggerSuggest', title: 'Go on completing' };
   }
   return list;
 }

@@ -56,6 +56,11 @@ export function folderOf(program: Uri, folder?: WorkspaceFolder): string {
   return program.scheme === 'file' ? dirname(program.fsPath) : fallbackFolder(folder);
 }
 
+/** A path that the user has typed for a program. */
+export function typedPath(program: Uri, text: string): string {
+  return resolve(folderOf(program), text.replace(/^~(?=[/\\])/, homedir));
+}
+
 /** Whether the text is a URI and not a path. A scheme of one letter is a Windows drive. */
 export function isUri(text: string): boolean {
   return /^[a-z][a-z\d+.-]+:/i.test(text);

@@ -2,7 +2,7 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import { debug, workspace, type DebugSession, type Disposable, type TextDocument } from 'vscode';
 import type { LaunchFields } from '../../../server/src/model/protocol.js';
 import { DEBUG_TYPE, LANGUAGE_ID } from '../ids.js';
-import { overridden, type OptionFields } from '../options/option.js';
+import { CONSOLE, keyOf, overridden, valuesOfKind, type Values } from '../options/option.js';
 import type { ProgramOptions } from '../options/program-options.js';
 import { launchPathOf } from '../programs.js';
 import { isSelfContained, programUri } from './launch-configuration.js';
@@ -13,7 +13,7 @@ import { isSelfContained, programUri } from './launch-configuration.js';
  * of the session's configuration.
  */
 export class FreshLaunch implements Disposable {
-  private readonly overrides = new Map<string | undefined, OptionFields>();
+  private readonly overrides = new Map<string | undefined, Values>();
   private readonly registration = debug.registerDebugAdapterTrackerFactory(DEBUG_TYPE, {
     createDebugAdapterTracker: () => ({
       onWillReceiveMessage: (request: DebugProtocol.Request) => {
@@ -27,19 +27,29 @@ export class FreshLaunch implements Disposable {
 
   /** Call before each adapter starts, since a request on its way cannot wait. */
   async prepare({ configuration, workspaceFolder }: DebugSession): Promise<void> {
-    const { program = '', text } = configuration as LaunchFields;
-    if (text !== undefined) return;
+    const launch = configuration as LaunchFields;
+    const { program = '', text } = launch;
+    if (text !== undefined || isSelfContained(launch)) return;
     // The adapter says so if the file is gone.
     const document = await workspace
       .openTextDocument(programUri(program, workspaceFolder))
       .then(undefined, () => undefined);
     if (document?.languageId === LANGUAGE_ID)
-      this.overrides.set(program, await this.options.overrides(document));
+      this.overrides.set(program, await this.overridesFor(document, launch));
     else this.overrides.delete(program);
   }
 
   dispose(): void {
     this.registration.dispose();
+  }
+
+  /** A restart cannot be called off, so the rows go to the console if the user wants to keep a file. */
+  private async overridesFor(document: TextDocument, launch: LaunchFields): Promise<Values> {
+    const values = { ...(await this.options.overrides(document, launch)) };
+    for (const [name, path] of valuesOfKind(values, 'output'))
+      if (path !== CONSOLE && !(await this.options.written.mayReplace(document.uri, path)))
+        values[keyOf({ kind: 'output', name })] = CONSOLE;
+    return values;
   }
 
   private refreshed(launch: LaunchFields): LaunchFields {

@@ -79,7 +79,8 @@ class LaunchResolver implements DebugConfigurationProvider {
       return undefined;
     }
     const answers = await this.questions.askForMissing(document.uri, needs, located);
-    return answers && { ...located, ...answers };
+    const isSettled = answers && (await this.questions.settleOutputs(document.uri, needs, located));
+    return isSettled ? { ...located, ...answers } : undefined;
   }
 }
 

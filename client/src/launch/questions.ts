@@ -1,14 +1,26 @@
 import type { Memento, Uri } from 'vscode';
 import type { LaunchFields, Needs } from '../../../server/src/model/protocol.js';
-import type { OptionStore } from '../options/option-store.js';
-import { inputText, keyOf, optionAt, splitInput, type Option } from '../options/option.js';
-import { effectiveFields, type OptionSources } from '../options/program-options.js';
-import { askForFile, askForValue } from '../options/prompts.js';
-import { folderOf } from '../programs.js';
+import { askForFiles } from '../options/input-prompts.js';
+import {
+  CONSOLE,
+  keyOf,
+  optionAt,
+  outputsGiven,
+  partsOf,
+  splitName,
+  withName,
+  type Option,
+} from '../options/option.js';
+import { effectiveFields, type OptionSources, type ProgramOptions } from '../options/program-options.js';
+import { askForValue } from '../options/prompts.js';
+import { askForDestination } from '../outputs/destination.js';
 import { isSelfContained } from './launch-configuration.js';
 
 type Ask = (lastAnswer: string | undefined) => Thenable<string | undefined>;
-export type Answers = Pick<LaunchFields, 'set' | 'input' | 'inputFormat'>;
+export type Answers = Pick<
+  LaunchFields,
+  'set' | 'input' | 'inputFormat' | 'encoding' | 'decimal' | 'columns'
+>;
 
 const VALUE_PROMPT = 'Text needs no quotes. Set it under Options, above the first line, to be asked no more.';
 
@@ -16,12 +28,12 @@ const VALUE_PROMPT = 'Text needs no quotes. Set it under Options, above the firs
 export class Questions {
   constructor(
     private readonly lastAnswers: Memento,
-    private readonly options: OptionStore,
+    private readonly options: ProgramOptions,
   ) {}
 
   /** Gives the launch's `set` and `input` with nothing missing, or undefined if the user cancels. */
   async askForMissing(program: Uri, needs: Needs, launch: LaunchFields): Promise<Answers | undefined> {
-    const remembered = isSelfContained(launch) ? {} : this.options.values(program);
+    const remembered = isSelfContained(launch) ? {} : this.options.store.values(program);
     const answerTo = async (option: Option, ask: Ask): Promise<string | undefined> =>
       remembered[keyOf(option)] ?? this.remember(program, option, ask);
 
@@ -36,31 +48,54 @@ export class Questions {
     }
 
     const input = [launch.input ?? []].flat();
-    const given = new Set(input.map((text) => splitInput(text).name));
+    const given = new Set(input.map((text) => splitName(text).name));
     for (const name of needs.inputs.filter((name) => !given.has(name))) {
-      const file = await answerTo({ kind: 'input', name }, (last) =>
-        askForFile(program, name, last ?? launch.cwd ?? folderOf(program)),
+      const files = await answerTo({ kind: 'input', name }, (last) =>
+        askForFiles(program, name, last, launch.cwd),
       );
-      if (file === undefined) return undefined;
-      input.push(inputText(name, file));
+      if (files === undefined) return undefined;
+      input.push(...partsOf(files).map((file) => withName(name, file)));
     }
     return { set: Object.fromEntries(set), input };
+  }
+
+  /** Sets an option for each output that has no place yet, and makes sure of the files. False if the user cancels. */
+  async settleOutputs(program: Uri, needs: Needs, launch: LaunchFields): Promise<boolean> {
+    const { store, written } = this.options;
+    const [remembered, given] = [this.options.beside(launch, program, needs), outputsGiven(launch, needs)];
+    for (const name of isSelfContained(launch) ? [] : (needs.outputs ?? [])) {
+      const option: Option = { kind: 'output', name };
+      const known = remembered[keyOf(option)];
+      if (known === undefined && given.includes(name)) continue;
+      const path = known ?? (await askForDestination(program, name, written));
+      if (path === undefined) return false;
+      if (known === undefined) await store.set(program, option, path, true);
+      if (path !== CONSOLE && !(await written.mayReplace(program, path))) return false;
+    }
+    return true;
   }
 
   /** The params and inputs for a `klaim` command. It has no launch, so it asks for what only one could know. */
   async askForCommand(sources: OptionSources): Promise<Answers | undefined> {
     const { program, needs, launch } = sources;
-    const { set, input, inputFormat } = effectiveFields(sources);
+    const { set, input, inputFormat, encoding, decimal, columns } = effectiveFields(sources);
     const unknown = (launch?.unknown ?? []).map(optionAt).filter(({ kind }) => kind === 'set');
     const settings = [...needs.settings, ...unknown.map(({ name }) => name)];
     const answers = await this.askForMissing(program, { ...needs, settings }, { set, input });
-    return answers && { ...answers, inputFormat };
+    return answers && { ...answers, inputFormat, encoding, decimal, columns };
   }
 
-  private async remember(program: Uri, { kind, name }: Option, ask: Ask): Promise<string | undefined> {
-    const key = `answer ${program.toString()} ${kind} ${name}`;
-    const answer = await ask(this.lastAnswers.get<string>(key));
-    if (answer !== undefined) await this.lastAnswers.update(key, answer);
+  lastAnswer(program: Uri, option: Option): string | undefined {
+    return this.lastAnswers.get<string>(answerKey(program, option));
+  }
+
+  private async remember(program: Uri, option: Option, ask: Ask): Promise<string | undefined> {
+    const answer = await ask(this.lastAnswer(program, option));
+    if (answer !== undefined) await this.lastAnswers.update(answerKey(program, option), answer);
     return answer;
   }
+}
+
+function answerKey(program: Uri, { kind, name }: Option): string {
+  return `answer ${program.toString()} ${kind} ${name}`;
 }

@@ -1,9 +1,9 @@
 import { relative, resolve } from 'node:path';
 import { workspace, type Uri, type WorkspaceFolder } from 'vscode';
-import { isPostgresUrl, type Needs } from '../../../server/src/model/protocol.js';
+import { isPostgresUrl, READING_OPTIONS, type Needs } from '../../../server/src/model/protocol.js';
 import { DEBUG_TYPE } from '../ids.js';
 import { withoutPassword } from '../options/database.js';
-import { keyOf, optionsOf, splitInput, type Values } from '../options/option.js';
+import { joined, keyOf, LIST_FIELDS, optionsOf, splitName, type Values } from '../options/option.js';
 import { launchPathOf } from '../programs.js';
 import {
   isSelfContained,
@@ -36,7 +36,7 @@ export interface SavedLaunch extends Source {
 /** Those that name the program come first. */
 export function savedLaunchesFor(program: Uri, needs: Needs): SavedLaunch[] {
   const own = workspace.getWorkspaceFolder(program) ?? workspace.workspaceFolders?.[0];
-  const keys = new Set(optionsOf(needs).map(keyOf));
+  const keys = new Set([...optionsOf(needs).map(keyOf), ...READING_OPTIONS, 'follow']);
   const launches = sources(own)
     .filter(
       ({ launch }) => launch.type === DEBUG_TYPE && launch.text === undefined && !isSelfContained(launch),
@@ -45,9 +45,9 @@ export function savedLaunchesFor(program: Uri, needs: Needs): SavedLaunch[] {
     .map((source): SavedLaunch => ({
       ...source,
       isGeneral: usesActiveFile(source.launch.program || '${file}'),
-      ...valuesOf(source, program),
+      ...valuesOf(source, program, needs),
     }));
-  // A general one with a param or input that this program lacks was written for another.
+  // A general one with a param, input or output that this program lacks was written for another.
   const fits = ({ folder, values, unknown }: SavedLaunch): boolean =>
     folder === own && [...Object.keys(values), ...unknown].every((key) => keys.has(key));
   return [
@@ -87,7 +87,11 @@ function isFor({ launch: { program: named, ...fields }, folder }: Source, progra
   return !!path && relative(launchPathOf(programUri(path, folder)), launchPathOf(program)) === '';
 }
 
-function valuesOf({ launch, folder }: Source, program: Uri): Pick<SavedLaunch, 'values' | 'unknown'> {
+function valuesOf(
+  { launch, folder }: Source,
+  program: Uri,
+  { outputs = [] }: Needs,
+): Pick<SavedLaunch, 'values' | 'unknown'> {
   const text = (value: unknown): string | undefined => {
     if (typeof value === 'string') return substituted(value, program, folder);
     let isKnown = true;
@@ -105,11 +109,18 @@ function valuesOf({ launch, folder }: Source, program: Uri): Pick<SavedLaunch, '
   const entries = new Map<string, string | undefined>();
   for (const [name, value] of Object.entries(launch.set ?? {}))
     entries.set(keyOf({ kind: 'set', name }), text(value));
-  for (const input of [launch.input ?? []].flat()) {
-    const { name, file } = splitInput(String(input));
-    entries.set(keyOf({ kind: 'input', name }), path(text(file)));
+  for (const kind of LIST_FIELDS) {
+    const byKey = new Map<string, (string | undefined)[]>();
+    for (const item of [launch[kind] ?? []].flat()) {
+      const { name, value } = splitName(String(item));
+      const key = keyOf({ kind, name: kind === 'output' ? name || (outputs[0] ?? '') : name });
+      const earlier = kind === 'input' ? (byKey.get(key) ?? []) : [];
+      byKey.set(key, [...earlier, kind === 'input' || kind === 'output' ? path(text(value)) : text(value)]);
+    }
+    for (const [key, parts] of byKey)
+      entries.set(key, parts.every((part) => part !== undefined) ? joined(parts) : undefined);
   }
-  for (const key of ['seed', 'delivery'] as const)
+  for (const key of ['follow', 'seed', 'delivery'] as const)
     if (launch[key] !== undefined) entries.set(key, text(launch[key]));
   if (launch.db !== undefined) {
     const db = text(launch.db);

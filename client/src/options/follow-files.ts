@@ -1,7 +1,7 @@
 import { Disposable, Uri, workspace, type TextDocument } from 'vscode';
 import { isPostgresUrl } from '../../../server/src/model/protocol.js';
 import type { OptionStore } from './option-store.js';
-import { optionAt } from './option.js';
+import { joined, optionAt, partsOf } from './option.js';
 
 /** Keeps options with their program when files are renamed, saved under a name, deleted or discarded. */
 export function followFiles(store: OptionStore): Disposable {
@@ -21,15 +21,17 @@ export function followFiles(store: OptionStore): Disposable {
   );
 }
 
-/** What is renamed may be a program, an input, a database, or a folder of those. */
+/** What is renamed may be a program, an input, a database, or a folder of those. An output is renamed to keep it from the next run. */
 async function followRename(store: OptionStore, from: Uri, to: Uri): Promise<void> {
   const moved = (uri: Uri): Uri => to.with({ path: to.path + uri.path.slice(from.path.length) });
+  const movedPath = (path: string): string =>
+    isWithin(Uri.file(path), from) ? moved(Uri.file(path)).fsPath : path;
   for (const program of store.programs()) {
     for (const [key, value] of Object.entries(store.values(program))) {
       const option = optionAt(key);
       const isPath = option.kind === 'input' || (option.kind === 'db' && !isPostgresUrl(value));
-      if (isPath && isWithin(Uri.file(value), from))
-        await store.set(program, option, moved(Uri.file(value)).fsPath);
+      const paths = isPath && joined(partsOf(value).map(movedPath));
+      if (paths && paths !== value) await store.set(program, option, paths);
     }
     if (isWithin(program, from)) await store.move(program, moved(program));
   }

@@ -1,7 +1,8 @@
 import { QuickPickItemKind, ThemeIcon, type QuickPickItem } from 'vscode';
+import { READING_OPTIONS } from '../../../server/src/model/protocol.js';
 import { plainLabel } from '../plain-message.js';
 import { labelOf, valueText } from './option-text.js';
-import { CONFIGURATION, keyOf, optionAt, optionsOf, type Option } from './option.js';
+import { CONFIGURATION, isReading, keyOf, optionAt, optionsOf, type Option } from './option.js';
 import type { OptionSources } from './program-options.js';
 
 export interface Row extends QuickPickItem {
@@ -9,12 +10,20 @@ export interface Row extends QuickPickItem {
   readonly option?: Option;
   /** Whether the option is remembered, but no longer applies. */
   readonly isGone?: boolean;
+  /** Whether an input's files are typed, and not picked in a dialog. */
+  readonly isTyped?: boolean;
 }
 
 const RESET_BUTTON = { iconPath: new ThemeIcon('discard'), tooltip: 'Reset' };
 const UNSET: Record<Option['kind'], string> = {
   set: 'asked for at each start',
   input: 'asked for at each start',
+  output: 'asked for at the next start',
+  inputFormat: "by the file's ending",
+  encoding: 'UTF-8',
+  decimal: 'as the numbers show',
+  columns: 'from the header',
+  follow: 'no: an input ends with its file',
   seed: 'none: the fixed order',
   delivery: 'exactly-once',
   db: 'none: in memory',
@@ -39,14 +48,23 @@ export function rowsOf(sources: OptionSources): Row[] {
   return [
     ...section('params', rowsFor('set')),
     ...section('inputs', rowsFor('input')),
-    ...section('not for Verify', rowsFor('seed', 'delivery', 'db')),
+    ...section('not for Verify', rowsFor('output', 'follow', 'seed', 'delivery', 'db')),
     ...section('', rowsFor('configuration')),
+    ...section('how files are read', [...needs.inputs.map(globRow), ...rowsFor(...READING_OPTIONS)]),
     ...section(
       'not used',
       gone.map((key) => ({ ...row(optionAt(key), 'is gone; pick it to forget its value'), isGone: true })),
     ),
     ...section('', Object.keys(remembered).length > 0 ? [{ label: 'Reset…' }] : []),
   ];
+}
+
+function globRow(name: string): Row {
+  return {
+    label: `Several files or a glob${name && ` for ${name}`}…`,
+    option: { kind: 'input', name },
+    isTyped: true,
+  };
 }
 
 function section(label: string, rows: Row[]): Row[] {
@@ -60,7 +78,8 @@ function describe(option: Option, { program, remembered, launch }: OptionSources
   if (option.kind === 'configuration') return text(launch?.launch.name) ?? UNSET.configuration;
 
   const key = keyOf(option);
-  const [own, saved] = [text(remembered[key]), text(launch?.values[key])];
+  const forAllInputs = isReading(option.kind) ? launch?.values[option.kind] : undefined;
+  const [own, saved] = [text(remembered[key]), text(launch?.values[key] ?? forAllInputs)];
   const origin = `from “${launch?.launch.name}”`;
   const configured = launch?.unknown.includes(key) ? `a value ${origin}` : saved && `${saved} ${origin}`;
   const equals = option.kind === 'set' ? '= ' : '';

@@ -8,6 +8,8 @@ const PREFIX = 'options ';
 
 interface Entry {
   readonly values: Values;
+  /** The keys of those that answer a question, and so give way to a launch configuration. */
+  readonly answered?: readonly string[];
   /** If the database's URL has a password: the key of the whole URL in the secret storage. */
   readonly secret?: string;
 }
@@ -33,6 +35,10 @@ export class OptionStore {
     return this.read(program).values;
   }
 
+  isAnswer(program: Uri, option: Option): boolean {
+    return this.read(program).answered?.includes(keyOf(option)) ?? false;
+  }
+
   hasPassword(program: Uri): boolean {
     return this.read(program).secret !== undefined;
   }
@@ -44,7 +50,7 @@ export class OptionStore {
   }
 
   /** Without a value, resets the option. */
-  async set(program: Uri, option: Option, value: string | undefined): Promise<void> {
+  async set(program: Uri, option: Option, value: string | undefined, isAnswer = false): Promise<void> {
     let { secret } = this.read(program);
     let plain = value;
     if (option.kind === 'db') {
@@ -59,7 +65,8 @@ export class OptionStore {
     const values = { ...this.values(program) };
     if (plain === undefined) delete values[keyOf(option)];
     else values[keyOf(option)] = plain;
-    await this.write(program, { values, secret });
+    const others = (this.read(program).answered ?? []).filter((key) => key !== keyOf(option));
+    await this.write(program, { values, secret, answered: isAnswer ? [...others, keyOf(option)] : others });
   }
 
   async reset(program: Uri): Promise<void> {

@@ -3,23 +3,48 @@ import type { Uri } from 'vscode';
 import { isPostgresUrl } from '../../../server/src/model/protocol.js';
 import type { SavedLaunch } from '../launch/saved-launches.js';
 import { folderOf, programName } from '../programs.js';
-import { applicable, optionAt, type Option, type OptionFields } from './option.js';
+import {
+  applicable,
+  CONSOLE,
+  isReading,
+  optionAt,
+  partsOf,
+  type Option,
+  type OptionFields,
+} from './option.js';
 import type { OptionSources } from './program-options.js';
 
 /** In characters. */
 const LONGEST_PART = 28;
 const LONGEST_SUMMARY = 56;
 const BARE_FIELDS = ['type', 'request', 'name', 'program'];
-const LABELS = { seed: 'Seed', delivery: 'Delivery', db: 'Database', configuration: 'Launch configuration' };
+const LABELS = {
+  input: 'Input',
+  output: 'Output',
+  inputFormat: 'Format',
+  encoding: 'Encoding',
+  decimal: 'Decimal mark',
+  columns: 'Columns',
+  follow: 'Follow',
+  seed: 'Seed',
+  delivery: 'Delivery',
+  db: 'Database',
+  configuration: 'Launch configuration',
+};
 
 export function labelOf({ kind, name }: Option): string {
   if (kind === 'set') return name;
-  return kind === 'input' ? `Input ${name}`.trimEnd() : LABELS[kind];
+  return name ? `${LABELS[kind]}${isReading(kind) ? ' of' : ''} ${name}` : LABELS[kind];
 }
 
 export function valueText({ kind }: Option, value: string, program: Uri): string {
   if (kind === 'configuration') return value ? visible(value) : 'none';
-  return visible(kind === 'input' || kind === 'db' ? shortPath(value, program) : value);
+  if (kind === 'follow') return value === 'true' ? 'yes' : 'no';
+  if (kind === 'output' && value === CONSOLE) return 'the console';
+  if (kind !== 'input' && kind !== 'output' && kind !== 'db') return visible(value);
+  return partsOf(value)
+    .map((path) => visible(shortPath(path, program)))
+    .join(', ');
 }
 
 /** From the program's folder, if it is in there. */
@@ -63,7 +88,12 @@ function briefly({ kind, name }: Option, value: string): string {
   if (kind === 'set') return `${name} = ${visible(value)}`;
   if (kind === 'seed') return `seed ${value}`;
   if (kind === 'db' && isPostgresUrl(value)) return 'PostgreSQL';
-  return visible(basename(value));
+  if (kind === 'follow') return value === 'true' ? 'follow' : 'no follow';
+  if (kind === 'output') return `→ ${value === CONSOLE ? 'console' : visible(basename(value))}`;
+  if (kind === 'decimal') return `decimal ${value}`;
+  if (isReading(kind)) return visible(value);
+  const [first = '', ...others] = partsOf(value);
+  return visible(basename(first)) + (others.length > 0 ? ` +${others.length}` : '');
 }
 
 function hasFields({ launch }: SavedLaunch): boolean {

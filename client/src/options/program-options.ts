@@ -1,9 +1,18 @@
 import type { TextDocument, Uri } from 'vscode';
-import type { Needs } from '../../../server/src/model/protocol.js';
+import type { LaunchFields, Needs } from '../../../server/src/model/protocol.js';
 import type { LanguageServer } from '../language-server.js';
 import { savedLaunchesFor, type SavedLaunch } from '../launch/saved-launches.js';
+import type { WrittenFiles } from '../outputs/written-files.js';
 import type { OptionStore } from './option-store.js';
-import { applicable, fieldsOf, type OptionFields, type Values } from './option.js';
+import {
+  applicable,
+  fieldsOf,
+  keyOf,
+  optionAt,
+  outputsGiven,
+  type OptionFields,
+  type Values,
+} from './option.js';
 
 /** The value of the option `configuration` that picks none. */
 export const NO_CONFIGURATION = '';
@@ -23,33 +32,47 @@ export interface OptionSources {
 export class ProgramOptions {
   constructor(
     readonly store: OptionStore,
+    readonly written: WrittenFiles,
     private readonly server: LanguageServer,
   ) {}
 
   async sources(document: TextDocument): Promise<OptionSources> {
-    const { uri: program } = document;
-    const needs = await this.server.needs(document);
+    return this.sourcesFor(document.uri, await this.server.needs(document));
+  }
+
+  sourcesFor(program: Uri, needs: Needs): OptionSources {
     const remembered = this.store.values(program);
     const launches = savedLaunchesFor(program, needs);
     const launch =
       remembered.configuration === NO_CONFIGURATION
         ? undefined
         : (launches.find(({ launch }) => launch.name === remembered.configuration) ?? launches[0]);
-    return { program, needs, remembered, launches, launch };
+    return {
+      program,
+      needs,
+      remembered: this.beside(launch?.launch ?? {}, program, needs, remembered),
+      launches,
+      launch,
+    };
   }
 
   /** What the user has set, for the debug adapter alone: the database has its password. */
-  async overrides(document: TextDocument): Promise<OptionFields> {
+  async overrides(document: TextDocument, launch: LaunchFields): Promise<Values> {
+    const { uri } = document;
     const needs = await this.server.needs(document);
-    return fieldsOf(applicable(await this.store.valuesWithPassword(document.uri), needs));
+    return applicable(this.beside(launch, uri, needs, await this.store.valuesWithPassword(uri)), needs);
+  }
+
+  /** Without the answers to questions that this launch would not have raised. */
+  beside(launch: LaunchFields, program: Uri, needs: Needs, values = this.store.values(program)): Values {
+    const given = outputsGiven(launch, needs).map((name) => keyOf({ kind: 'output', name }));
+    const givesWay = (key: string): boolean =>
+      given.includes(key) && this.store.isAnswer(program, optionAt(key));
+    return Object.fromEntries(Object.entries(values).filter(([key]) => !givesWay(key)));
   }
 }
 
 /** What the lenses use. A value that would be asked for is absent, and the database has no password. */
 export function effectiveFields({ needs, remembered, launch }: OptionSources): OptionFields {
-  const inputFormat = launch?.launch.inputFormat;
-  return {
-    ...fieldsOf({ ...launch?.values, ...applicable(remembered, needs) }),
-    ...(inputFormat !== undefined && { inputFormat }),
-  };
+  return fieldsOf({ ...launch?.values, ...applicable(remembered, needs) });
 }

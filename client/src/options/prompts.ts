@@ -1,13 +1,13 @@
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
-import { Uri, window } from 'vscode';
+import { window, type Uri } from 'vscode';
 import { isPostgresUrl } from '../../../server/src/model/protocol.js';
+import { askForDestination } from '../outputs/destination.js';
 import { plainLabel, plainMessage } from '../plain-message.js';
-import { folderOf, programName } from '../programs.js';
+import { programName, typedPath } from '../programs.js';
 import { databaseProblem } from './database.js';
+import { askForFiles, askForFollow, askForGlob, askForReading } from './input-prompts.js';
 import { shortPath } from './option-text.js';
 import { keyOf, type Option } from './option.js';
-import { NO_CONFIGURATION, type OptionSources } from './program-options.js';
+import { NO_CONFIGURATION, type OptionSources, type ProgramOptions } from './program-options.js';
 
 /** A new value, where none resets the option. Undefined leaves it as it is. */
 type Change = { readonly value: string | undefined } | undefined;
@@ -26,9 +26,10 @@ const DELIVERIES = [
 ];
 
 export async function askForChange(
+  { store, written }: ProgramOptions,
   sources: OptionSources,
   option: Option,
-  hasPassword: boolean,
+  isTyped = false,
 ): Promise<Change> {
   const { program, remembered, launch } = sources;
   const current = remembered[keyOf(option)] ?? launch?.values[keyOf(option)];
@@ -36,13 +37,26 @@ export async function askForChange(
     case 'set':
       return askForParam(program, option, current);
     case 'input':
-      return changeTo(await askForFile(program, option.name, current ?? folderOf(program)));
+      return changeTo(await (isTyped ? askForGlob : askForFiles)(program, option.name, current));
+    case 'output':
+      return changeTo(await askForDestination(program, option.name, written, current));
+    case 'inputFormat':
+    case 'encoding':
+    case 'decimal':
+    case 'columns': {
+      const value = await askForReading(program, option.kind, option.name, current);
+      return value === '' ? RESET : changeTo(value);
+    }
+    case 'follow': {
+      const follows = await askForFollow(program);
+      return follows === false && !launch?.launch.follow ? RESET : changeTo(follows?.toString());
+    }
     case 'seed':
       return askForSeed(program, current);
     case 'delivery':
       return askForDelivery(sources);
     case 'db':
-      return askForDatabase(program, current, hasPassword);
+      return askForDatabase(program, current, store.hasPassword(program));
     case 'configuration':
       return askForConfiguration(sources);
   }
@@ -63,15 +77,6 @@ export function askForValue(
     validateInput,
     ignoreFocusOut: true,
   });
-}
-
-export async function askForFile(program: Uri, name: string, path: string): Promise<string | undefined> {
-  const files = await window.showOpenDialog({
-    title: `${name ? `Input file '${name}'` : 'Input file'} for ${programName(program)}`,
-    openLabel: 'Use as Input',
-    defaultUri: Uri.file(path),
-  });
-  return files?.[0]?.fsPath;
 }
 
 function changeTo(value: string | undefined): Change {
@@ -135,7 +140,7 @@ async function askForDatabase(
   // What is shown lacks any password, so it must not replace the whole.
   if (db === undefined || db === shown) return undefined;
   if (db === '') return RESET;
-  return { value: isPostgresUrl(db) ? db : resolve(folderOf(program), db.replace(/^~(?=[/\\])/, homedir)) };
+  return { value: isPostgresUrl(db) ? db : typedPath(program, db) };
 }
 
 async function askForConfiguration({ program, launches }: OptionSources): Promise<Change> {

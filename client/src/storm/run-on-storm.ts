@@ -5,7 +5,9 @@ import type { Questions } from '../launch/questions.js';
 import { showFirstError } from '../launch/show-first-error.js';
 import { withoutPassword } from '../options/database.js';
 import { withParams } from '../options/option-text.js';
+import { fieldsOf } from '../options/option.js';
 import { effectiveFields, type ProgramOptions } from '../options/program-options.js';
+import { outputPaths } from '../outputs/show-outputs.js';
 import { filesOf, programName, savedProgram, saveFiles } from '../programs.js';
 import { requireTrust } from '../trust.js';
 import { CommandTerminal } from './command-terminal.js';
@@ -41,18 +43,26 @@ export function registerRunOnStorm(
     const nimbus = await setting('nimbus', uri);
     const database = nimbus && (await setting('database', uri));
     const answers = database ? await questions.askForCommand(sources) : undefined;
-    if (!answers) return;
-    const fields = effectiveFields(sources);
+    const configured = { output: fieldsOf(sources.launch?.values ?? {}).output };
+    if (!answers || !(await questions.settleOutputs(uri, sources.needs, configured))) return;
+    const fields = effectiveFields({
+      ...sources,
+      remembered: programOptions.beside(configured, uri, sources.needs),
+    });
     const options = [
       `--nimbus=${nimbus}`,
       `--db=${database}`,
       `--workers=${workspace.getConfiguration('klaim.storm', uri).get<number>('workers')}`,
-      ...optionsFor(answers),
+      ...optionsFor({ ...answers, output: fields.output, follow: fields.follow }),
       ...(fields.delivery === undefined ? [] : [`--delivery=${fields.delivery}`]),
     ];
     const name = programName(uri);
     const pty = new CommandTerminal(
-      () => startKlaim(klaimScript, ['submit', ...options, '--', name], cwd),
+      () =>
+        startKlaim(klaimScript, ['submit', ...options, '--', name], cwd).once(
+          'exit',
+          programOptions.written.startWriting(uri, outputPaths(uri, fields)),
+        ),
       `Running ${withParams(uri, fields)} on ${nimbus}. Ctrl+C leaves it running.`,
     );
     window.createTerminal({ name: `Storm: ${name}`, pty }).show();

@@ -41,6 +41,7 @@ export function pageHtml(extensionUri: Uri): string {
   <main>
     <section id="topology" role="tabpanel" aria-labelledby="topology-tab">
       <p id="notice" role="status"></p>
+      <p id="clock"></p>
       <div id="viewport" role="application" aria-label="Topology. The arrow keys move, and Enter goes to the source.">
         <div id="canvas"></div>
       </div>

@@ -10,11 +10,14 @@ import {
   type SymbolInformation,
 } from 'vscode-languageserver-types';
 import { openingWords } from './completion/snippets.js';
+import type { InputChooser } from './input-columns.js';
 
 /** The editor at the other end. Features give their richest answer, and this cuts it to what the editor takes. */
 export class Client {
   /** Known from `initialize` on. */
   capabilities: ClientCapabilities = {};
+  /** Present if it knows the inputs' files. */
+  chosenInput: InputChooser | undefined;
 
   completion({ insertTextFormat, textEdit, ...item }: CompletionItem): CompletionItem {
     const { snippetSupport, documentationFormat } =

@@ -38,7 +38,8 @@ const WORDS = new Map([
 
 const OPENING = 'This opens a block of a `choose`, and has no component of its own: the CHOOSEbolt runs it.';
 
-export function hoverAt(source: Source, position: Position): Hover | undefined {
+/** `columnNote` is what the input's file says of the name. */
+export function hoverAt(source: Source, position: Position, columnNote?: string): Hover | undefined {
   const token = source.tokenAt(position);
   const node = source.ownerOf(token);
   if (!token || !node) return undefined;
@@ -58,6 +59,7 @@ export function hoverAt(source: Source, position: Position): Hover | undefined {
     showsComponent && describeComponent(component, layout, source.analysis),
     meaning,
     streamNote(node, token.image, source.analysis),
+    columnNote,
   ].filter(Boolean);
   if (sections.length === 0) return undefined;
   return { contents: { kind: 'markdown', value: sections.join('\n\n---\n\n') }, range: tokenRange(token) };

@@ -1,6 +1,6 @@
 import type { Analysis } from '../language/analysis.js';
 import * as ast from '../language/generated/ast.js';
-import { testNamed } from '../language/nodes.js';
+import { isOutput, testNamed } from '../language/nodes.js';
 import { isError } from '../language/problem.js';
 import { sourceText } from '../language/source-text.js';
 import { spoutInputsOf } from '../language/symbols.js';
@@ -19,11 +19,13 @@ export function needsOf(analysis: Analysis, testName?: string): Needs {
       ? { name: symbol.name, text: sourceText(symbol.node.value) }
       : [],
   );
+  const outputs = symbols.all.filter((symbol) => symbol.kind === 'location' && isOutput(symbol.node));
   return {
     firstError: error && { line: error.range.start.line + 1, message: error.message },
     settings: settings.map(({ name }) => name),
     defaults: defaults.length > 0 ? defaults : undefined,
     inputs: [...new Set(triggers.map(({ source }) => source?.text ?? ''))],
+    outputs: outputs.length > 0 && !test ? outputs.map(({ name }) => name) : undefined,
     uses: files.all.length > 1 ? files.all.slice(0, -1).map(uriOf) : undefined,
   };
 }

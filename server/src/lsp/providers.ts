@@ -5,6 +5,7 @@ import type { FormattingOptions, Position, TextEdit } from 'vscode-languageserve
 import { inSourceOrder } from '../language/problem.js';
 import { SourceFile } from '../language/source-file.js';
 import type { Client } from './client.js';
+import { columnsAt } from './completion/columns.js';
 import { completionsAt } from './completion/complete.js';
 import { PATH_TRIGGERS, pathsAt } from './completion/paths.js';
 import { ownProblems, toDiagnostic } from './diagnostics.js';
@@ -13,6 +14,7 @@ import { lacksNameIn } from './fixes/use-fixes.js';
 import { spacingChanges } from './formatter.js';
 import { hoverAt } from './hover.js';
 import { columnHints, componentHints } from './inlay-hints.js';
+import { columnNoteAt } from './input-columns.js';
 import { highlightsAt, referencesAt, symbolAt } from './navigation.js';
 import { renamableRange, renameAt } from './rename.js';
 import { LEGEND, semanticTokensOf } from './semantic-tokens.js';
@@ -52,7 +54,11 @@ export function editorModule(
     },
     lsp: {
       HoverProvider: () => ({
-        getHoverContent: (document, { position }) => client.hover(hoverAt(sourceOf(document), position)),
+        getHoverContent: async (document, { position }) => {
+          const source = sourceOf(document);
+          const note = client.chosenInput && (await columnNoteAt(source, position, client.chosenInput));
+          return client.hover(hoverAt(source, position, note));
+        },
       }),
       CodeActionProvider: () => ({
         getCodeActions: async (document, { range }) => {
@@ -69,7 +75,9 @@ export function editorModule(
         getCompletion: async (document, { position, context }) => {
           const source = sourceOf(document);
           const items =
-            (await pathsAt(source, position)) ?? completionsAt(source, position, context?.triggerCharacter);
+            (await pathsAt(source, position)) ??
+            (client.chosenInput && (await columnsAt(source, position, client.chosenInput))) ??
+            completionsAt(source, position, context?.triggerCharacter);
           return { isIncomplete: false, items: items.map((item) => client.completion(item)) };
         },
       }),

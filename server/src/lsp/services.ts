@@ -32,6 +32,7 @@ import { identityOf } from '../language/file-identity.js';
 import { KlaimGeneratedModule, KlaimGeneratedSharedModule } from '../language/generated/module.js';
 import { KlaimSyntaxModule } from '../language/klaim-module.js';
 import { ENDING } from '../language/program-files.js';
+import { INPUT_REQUEST } from '../model/protocol.js';
 import type { Client } from './client.js';
 import { editorModule } from './providers.js';
 import { Workspace } from './workspace.js';
@@ -175,6 +176,10 @@ export function createEditorServices(
       editorModule(client, workspace),
     ),
   );
-  shared.lsp.LanguageServer.onInitialize(({ capabilities }) => (client.capabilities = capabilities));
+  shared.lsp.LanguageServer.onInitialize(({ capabilities, initializationOptions }) => {
+    client.capabilities = capabilities;
+    if ((initializationOptions as { choosesInputs?: boolean } | null | undefined)?.choosesInputs)
+      client.chosenInput = (params) => connection.sendRequest(INPUT_REQUEST, params);
+  });
   return { shared, workspace };
 }

@@ -21,8 +21,29 @@ export interface Needs {
   readonly defaults?: readonly { readonly name: string; readonly text: string }[];
   /** The inputs that its triggers read; '' is the one without a name. */
   readonly inputs: readonly string[];
+  /** Absent if there is none. */
+  readonly outputs?: readonly string[];
   /** The URIs of the files that it uses, directly or not. Absent if there is none. */
   readonly uses?: readonly string[];
+}
+
+/**
+ * The language server asks which file is chosen for an input, if `initializationOptions` has `choosesInputs`.
+ * Takes `InputParams`, and the answer is a `ChosenInput` or null.
+ */
+export const INPUT_REQUEST = 'klaim/input';
+
+/** Such a client also has this command, which lets the user choose the file. It takes `InputParams` too. */
+export const CHOOSE_INPUT_COMMAND = 'klaim.chooseInput';
+
+export interface InputParams extends DocumentParams {
+  /** Its name, or ''. */
+  readonly input: string;
+}
+
+export interface ChosenInput extends ReadingFields {
+  /** An absolute path or glob. */
+  readonly file: string;
 }
 
 /** Asks the language server for the picture of an open document. The answer is a `DrawingAnswer`. */
@@ -74,6 +95,19 @@ export interface ReadingFields {
   /** The names of the columns of a table without a header, with commas between. */
   readonly columns?: string | readonly string[];
 }
+
+/** Each field of `ReadingFields`, as the command spells it. */
+export const READING_FLAGS = {
+  inputFormat: '--input-format',
+  encoding: '--encoding',
+  decimal: '--decimal',
+  columns: '--columns',
+} as const;
+export type ReadingOption = keyof typeof READING_FLAGS;
+export const READING_OPTIONS = Object.keys(READING_FLAGS) as ReadingOption[];
+
+export const INPUT_FORMATS = ['text', 'csv', 'tsv', 'jsonl', 'json'] as const;
+export const DECIMAL_MARKS = ['point', 'comma'] as const;
 
 /** The fields of a launch configuration. They mirror the options of `klaim run`. */
 export interface LaunchFields extends ReadingFields {
@@ -136,6 +170,8 @@ export interface RunState {
   readonly focus?: number;
   /** Every top-level location, and the first few others that hold something. */
   readonly locations: readonly LocationState[];
+  /** Under event time: the data's time, and how many records wait for it. */
+  readonly clock?: { readonly time: string; readonly held: number };
 }
 
 export interface ComponentState {
@@ -152,8 +188,9 @@ export interface ComponentState {
 
 export interface LocationState {
   readonly name: string;
+  /** Of an output, the rows that it has written. */
   readonly size: number;
-  /** The oldest few, each like `<"fork", 1>`. */
+  /** The oldest few or, of an output, the latest, each like `<"fork", 1>`. */
   readonly tuples: readonly string[];
   /** The last tuple that came or went here. `isLatest` marks the last change in the whole run. */
   readonly change?: { readonly kind: 'put' | 'taken'; readonly tuple: string; readonly isLatest: boolean };

@@ -1,5 +1,5 @@
 import { existsSync, fstatSync, statSync, type Stats } from 'node:fs';
-import { extname, isAbsolute, resolve, sep } from 'node:path';
+import { dirname, extname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { glob, globSync, isDynamicPattern, type GlobOptions } from 'tinyglobby';
 import { fileProblem, OptionError, UsageError } from '../../model/errors.js';
 import type { InputFormat, Reading } from './options.js';
@@ -64,7 +64,11 @@ function isGlob(given: string, cwd: string | undefined): boolean {
 
 function search(given: string, cwd: string | undefined, signal?: AbortSignal): [string, GlobOptions] {
   const absolute = cwd !== undefined || isAbsolute(given);
-  return [withSlashes(given), { cwd, absolute, expandDirectories: false, signal }];
+  // The editor gives whole paths, in which a folder such as `Data (2027)` is no pattern.
+  let folder = isAbsolute(given) ? dirname(given) : undefined;
+  while (folder && !existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
+  const pattern = withSlashes(folder ? relative(folder, given) : given);
+  return [pattern, { cwd: folder ?? cwd, absolute, expandDirectories: false, signal }];
 }
 
 /** In a glob a backslash escapes, but on Windows it is meant to part folders. */

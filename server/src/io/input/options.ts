@@ -1,27 +1,24 @@
 import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { OptionError } from '../../model/errors.js';
 import { listed } from '../../model/prose.js';
-import type { ReadingFields } from '../../model/protocol.js';
+import {
+  DECIMAL_MARKS,
+  INPUT_FORMATS,
+  READING_FLAGS,
+  READING_OPTIONS,
+  type ReadingFields,
+  type ReadingOption,
+} from '../../model/protocol.js';
 import { splitRow } from './split-row.js';
 
-const INPUT_FORMATS = ['text', 'csv', 'tsv', 'jsonl', 'json'] as const;
 export type InputFormat = (typeof INPUT_FORMATS)[number];
 
-const DECIMAL_MARKS = ['point', 'comma'] as const;
 export type DecimalMark = (typeof DECIMAL_MARKS)[number];
 
 /** The key of the input that has no name. */
 export const UNNAMED = '';
 
-/** Each field of `ReadingFields`, as the command spells it. */
-export const READING_FLAGS = {
-  inputFormat: '--input-format',
-  encoding: '--encoding',
-  decimal: '--decimal',
-  columns: '--columns',
-} as const;
-export type ReadingOption = keyof typeof READING_FLAGS;
-export const READING_OPTIONS = Object.keys(READING_FLAGS) as ReadingOption[];
+export { READING_FLAGS, READING_OPTIONS, type ReadingOption };
 
 export interface ReadingOptions extends ReadingFields {
   /** What relative paths start from, if not from the working folder. */

@@ -41,6 +41,8 @@ export interface CompletionContext {
   readonly word: readonly [start: number, end: number];
   /** The index of the innermost open bracket, or -1. */
   readonly bracket: number;
+  /** Whether the cursor is in a comment, a string or a number. */
+  readonly isInText: boolean;
   /** Present between a trigger's brackets and its block, with the word of the clause so far. */
   readonly header?: TriggerHeader & { readonly clause?: string };
 }
@@ -73,8 +75,16 @@ export function completionContext(source: Source, offset: number): CompletionCon
     },
     previous,
     bracket,
+    isInText,
     word: isInWord ? [token.startOffset, tokenEnd(token)] : [offset, offset],
   };
+}
+
+export function opensInputHeading(tokens: readonly IToken[], bracket: number): boolean {
+  return (
+    tokens[bracket]?.image === '(' &&
+    [bracket - 1, bracket - 2].some((at) => tokens[at]?.image === 'input' && tokens[at - 1]?.image === 'on')
+  );
 }
 
 /** Whether the cursor is within a comment, a string or a number. */
@@ -122,8 +132,7 @@ function expectationAfter(tokens: readonly IToken[], previous: number, bracket: 
   if (head === 'error' && text(bracket - 2) === 'on') return 'nothing';
   if (head === 'newloc') return word === ':' ? 'location-kind' : 'nothing';
   if (head && text(bracket - 2) === 'proc' && !isProcValue(bracket - 2)) return 'nothing';
-  const isInputHeading =
-    head !== '' && [bracket - 1, bracket - 2].some((at) => text(at) === 'input' && text(at - 1) === 'on');
+  const isInputHeading = opensInputHeading(tokens, bracket);
   if (isInputHeading && tokens[previous]?.tokenType.name === 'STRING') return 'as';
   if (isInputHeading) return word === ':' ? 'input-type' : 'nothing';
   if (word === ':' && text(previous - 2) === '!') return 'type';
