@@ -7,7 +7,6 @@ import {
 import { counted, frameOf, svgElement } from './dom.js';
 import { overlay } from './overlay.js';
 
-const HEAD = 38;
 const PADDING = 10;
 const COLUMNS = 20;
 
@@ -20,24 +19,30 @@ interface Row {
 export function showLocations(parts: readonly SVGGElement[], run: RunState | undefined): void {
   const drawn = new Set(parts.map(({ dataset }) => dataset.name));
   for (const part of parts) {
-    // An output stores nothing, and keeps its columns on show.
-    if (part.classList.contains('output')) continue;
+    const isOutput = part.classList.contains('output');
     const isGathering = part.dataset.name === ANY_LOCATION;
     const states = run?.locations.filter(({ name }) =>
       isGathering ? !drawn.has(name) : name === part.dataset.name,
     );
-    const room = Number(part.dataset.rows);
+    const [room, head] = [Number(part.dataset.rows), Number(part.dataset.height)];
+    const listed = isOutput ? latestRows : rowsOf;
     const rows =
-      !states || room === 0 ? [] : isGathering ? gatheredRows(states, room) : rowsOf(states[0], room);
+      !states || room === 0 ? [] : isGathering ? gatheredRows(states, room) : listed(states[0], room);
     const size = states?.reduce((sum, state) => sum + state.size, 0) ?? 0;
     const frame = frameOf(part);
-    frame.setAttribute('height', String(HEAD + (rows.length && rows.length * TUPLE_ROWS.height + 6)));
+    frame.setAttribute('height', String(head + (rows.length && rows.length * TUPLE_ROWS.height + 6)));
     overlay(part, states && { rows, size }, () => {
-      const total = size === 0 ? 'empty' : counted(size, 'tuple');
+      const total = isOutput
+        ? `${counted(size, 'row')} written`
+        : size === 0
+          ? 'empty'
+          : counted(size, 'tuple');
       return {
         shapes: [
           svgElement('text', { class: 'note', x: PADDING, y: 30 }, total),
-          ...rows.map((row, index) => rowShape(row, index, frame.width.baseVal.value)),
+          ...rows.map((row, index) =>
+            rowShape(row, head + index * TUPLE_ROWS.height, frame.width.baseVal.value),
+          ),
         ],
         spoken: [total, ...rows.map(({ text }) => text)].join('. '),
       };
@@ -66,6 +71,13 @@ function rowsOf(state: LocationState | undefined, room: number): Row[] {
   return rows;
 }
 
+function latestRows(state: LocationState | undefined, room: number): Row[] {
+  const { tuples = [], size = 0 } = state ?? {};
+  const rows = tuples.slice(size <= room ? 0 : 1 - room).map((text): Row => ({ text, style: 'tuple' }));
+  const earlier = size - rows.length;
+  return earlier > 0 ? [{ text: `${earlier.toLocaleString('en')} earlier`, style: 'more' }, ...rows] : rows;
+}
+
 /** Each location under its name, for as many as there is room. The one that changed last comes first. */
 function gatheredRows(states: readonly LocationState[], room: number): Row[] {
   const rows: Row[] = [];
@@ -82,13 +94,13 @@ function gatheredRows(states: readonly LocationState[], room: number): Row[] {
   return rows;
 }
 
-function rowShape({ text, style }: Row, index: number, width: number): Element {
+function rowShape({ text, style }: Row, y: number, width: number): Element {
   const { height } = TUPLE_ROWS;
   const characters = [...text];
   const cut = characters.length > COLUMNS ? `${characters.slice(0, COLUMNS - 1).join('')}…` : text;
   return svgElement(
     'g',
-    { class: `row ${style}`, transform: `translate(0 ${HEAD + index * height})` },
+    { class: `row ${style}`, transform: `translate(0 ${y})` },
     svgElement('title', {}, text),
     svgElement('rect', { x: 5, width: width - 10, height, rx: 3 }),
     svgElement('text', { class: 'code', x: PADDING, y: 12 }, cut),

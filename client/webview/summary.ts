@@ -22,6 +22,11 @@ export function summaryOf({ components, locations }: Picture, run: RunState | un
   return [PHASES[run.phase], ...totals].join(' · ');
 }
 
+/** Empty but under event time. */
+export function clockLine(run: RunState | undefined): string {
+  return run?.clock ? `Clock: ${run.clock.time} · ${counted(run.clock.held, 'record')} held` : '';
+}
+
 export function timelineSummaryOf(timeline: Timeline, phase: RunState['phase']): string {
   const location = onlyLocation(timeline);
   return [

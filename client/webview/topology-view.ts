@@ -7,7 +7,7 @@ import { showComponents } from './live-components.js';
 import { showLocations } from './live-locations.js';
 import { Picture } from './picture.js';
 import { ProcessList } from './process-list.js';
-import { summaryOf } from './summary.js';
+import { clockLine, summaryOf } from './summary.js';
 import { Tabs } from './tabs.js';
 import { TimelinePane } from './timeline-pane.js';
 import { Viewport } from './viewport.js';
@@ -76,6 +76,7 @@ function showRun(next: RunState | undefined): void {
   showLocations(picture.locations, run);
   processes.show(run);
   byId('summary').textContent = summaryOf(picture, run);
+  byId('clock').textContent = clockLine(run);
   if (hasMoved) revealCurrent();
 }
 

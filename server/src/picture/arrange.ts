@@ -149,8 +149,7 @@ function placeLocations(
     .map(({ location, levels, level }) => {
       const height = CARD.height + columnLines(location).length * LINE_HEIGHT;
       const y = levels.length > 0 ? Math.max(free, level - height / 2) : free;
-      const room = tupleRows > 0 && location.name === ANY_LOCATION ? TUPLE_ROWS.most : tupleRows;
-      const rows = location.columns ? 0 : room;
+      const rows = tupleRows > 0 && location.name === ANY_LOCATION ? TUPLE_ROWS.most : tupleRows;
       free = y + height + roomFor(rows) + GROUP_GAP;
       return { location, y, height, rows, span: [...levels, y + height / 2] };
     });

@@ -58,6 +58,7 @@ export function locationBox({ location, box, rows }: PlacedLocation): Markup {
       id: locationPart(location.name),
       class: location.columns ? 'location output' : 'location',
       'data-name': location.name,
+      'data-height': String(box.height),
       'data-rows': String(rows),
     },
     describeLocation(location),
@@ -66,7 +67,7 @@ export function locationBox({ location, box, rows }: PlacedLocation): Markup {
     element('text', { class: 'code title', x: PADDING, y: FIRST_LINE }, fittedTo(box, location.name)),
     element(
       'text',
-      { class: location.columns ? 'note' : 'note aside', x: PADDING, y: SECOND_LINE },
+      { class: 'note aside', x: PADDING, y: SECOND_LINE },
       fitted(printable(location.kind), 23),
     ),
     ...linesBelow(SECOND_LINE, PADDING, box, columnLines(location)),

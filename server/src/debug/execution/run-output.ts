@@ -2,6 +2,7 @@ import type { OutputFiles } from '../../io/output/output-files.js';
 import { lineWriter } from '../../io/output/row-text.js';
 import type { Program } from '../../semantics/program.js';
 import type { Line } from '../../store/store.js';
+import { LatestRows } from './latest-rows.js';
 import type { OutsideWorld } from './outside-world.js';
 
 export type Console = (category: 'stdout' | 'console', line: string) => void;
@@ -10,6 +11,7 @@ export type Console = (category: 'stdout' | 'console', line: string) => void;
 export class RunOutput {
   /** While the run only looks ahead, nothing is printed. */
   isSilent = false;
+  readonly latestRows = new LatestRows();
   private readonly textOf: (line: Line) => string;
 
   constructor(
@@ -23,6 +25,7 @@ export class RunOutput {
 
   show(lines: readonly Line[]): void {
     if (lines.length === 0) return;
+    this.latestRows.note(lines);
     for (const line of lines) if (!this.files.take(line)) this.write('stdout', this.textOf(line));
     this.files.flush();
   }

@@ -3,15 +3,25 @@ import { previewTuple } from '../../model/value-text.js';
 import { componentReports } from '../../report/result.js';
 import type { Debuggee } from '../execution/debuggee.js';
 import { allThreads, threadName, type Thread } from '../execution/threads.js';
+import { timeText } from './clock-scope.js';
 
 const PROCESSES_NAMED = 5;
 const TUPLES_SHOWN = 8;
 const OTHER_LOCATIONS_SHOWN = 24;
 const TUPLE_LENGTH = 40;
+const ROW_LENGTH = 120;
 
 /** What the topology view shows of a run. */
-export function runStateOf(debuggee: Debuggee): Pick<RunState, 'components' | 'locations'> {
-  return { components: componentStates(debuggee), locations: locationStates(debuggee) };
+export function runStateOf(debuggee: Debuggee): Pick<RunState, 'components' | 'locations' | 'clock'> {
+  const {
+    store,
+    triggers: { eventTime },
+  } = debuggee.run;
+  return {
+    components: componentStates(debuggee),
+    locations: locationStates(debuggee),
+    clock: eventTime && { time: timeText(eventTime), held: store.heldRecords().length },
+  };
 }
 
 function componentStates({ run }: Debuggee): ComponentState[] {
@@ -25,12 +35,16 @@ function componentStates({ run }: Debuggee): ComponentState[] {
   });
 }
 
-function locationStates({ run: { program, store }, changes }: Debuggee): LocationState[] {
+function locationStates({ run: { program, store }, changes, output }: Debuggee): LocationState[] {
   const sizes = store.occupied();
   const declared = program.topology.locations.map(({ name }) => name);
   const { latest } = changes;
   const names = [...new Set([...declared, ...(latest ? [latest.location.name] : []), ...sizes.keys()])];
   return names.slice(0, declared.length + OTHER_LOCATIONS_SHOWN).map((name) => {
+    if (program.outputs.has(name)) {
+      const { count, rows } = output.latestRows.of(name);
+      return { name, size: count, tuples: rows.map((row) => previewTuple(row, ROW_LENGTH)) };
+    }
     const access = changes.at(name);
     return {
       name,
