@@ -4,7 +4,7 @@ import { defineConfig } from 'eslint/config';
 import typescript from 'typescript-eslint';
 
 const BASE = ['model', 'collections'];
-const STORE_CONTRACT = ['store/store.js', 'store/pattern.js'];
+const STORE_CONTRACT = ['store/store.js', 'store/naming.js', 'store/pattern.js'];
 const STORE_BASE = [...BASE, ...STORE_CONTRACT, 'store/census.js', 'store/rows.js'];
 const RUNNING = [...BASE, 'system', 'engine', 'store', 'semantics', 'io', 'report', 'embedded'];
 const ON_A_CLUSTER = [

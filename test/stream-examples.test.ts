@@ -3,11 +3,9 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Run } from '../server/src/embedded/run.js';
-import { openOutputs } from '../server/src/io/output/output-files.js';
-import { loadProgram } from '../server/src/io/set-up.js';
 import { EXAMPLES, scratch } from './support/files.js';
-import { essence, run, translate } from './support/run.js';
+import { essence, run } from './support/run.js';
+import { command } from './support/stored.js';
 
 const MINUTE = 60_000;
 const iso = (time) => new Date(time).toISOString();
@@ -100,38 +98,21 @@ test.for(Object.keys(JOBS))(
   },
 );
 
-/** One command with `--db` and an `--output` for each output. */
-async function command(topology, inputs, folder, maxSteps) {
-  const names = topology.locations.filter(({ columns }) => columns).map(({ name }) => name);
-  const [program, resources] = await loadProgram(topology, {
-    folder,
-    cwd: folder,
-    settings: new Map(),
-    inputs: new Map(Object.entries(inputs)),
-    output: names.map((name) => `${name}=${name}.csv`),
-    storage: { db: join(folder, 'run.db') },
-  });
-  const [files, started] = [await openOutputs(program, resources), new Run(program, resources, { maxSteps })];
-  const { status } = await started.complete((lines) => lines.forEach((line) => files.take(line)));
-  files.close();
-  await started.close();
-  return [status, ...names.map((name) => readFileSync(join(folder, `${name}.csv`), 'utf8'))];
-}
-
 test.for(Object.keys(JOBS))(
   '%s: a stored run that is stopped again and again writes the files of one that is not',
   async (job) => {
-    const topology = translate(textOf(job));
     await fc.assert(
       fc.asyncProperty(
         fc.tuple(anyRecords, anyRecords),
         fc.integer({ min: 20, max: 60 }),
         async (records, steps) => {
           const [inputs, folder] = [inputsOf(job, records, true), scratch()];
+          const store = { db: join(folder, 'run.db') };
           let result;
-          do result = await command(topology, inputs, folder, steps);
-          while (result[0] === 'limit');
-          expect(result).toEqual(await command(topology, inputs, scratch()));
+          do result = await command(textOf(job), { folder, store, inputs, maxSteps: steps });
+          while (result.status === 'limit');
+          const { status, files } = await command(textOf(job), { folder: scratch(), inputs });
+          expect(result).toMatchObject({ status, files });
         },
       ),
       { numRuns: 2 },

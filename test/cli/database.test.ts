@@ -207,17 +207,18 @@ describe('a refusal says why, and leaves the file as it was', () => {
       'a\nb\n',
       'with --delivery exactly-once',
     );
-    for (const input of ['a\nB\nc\n', 'a\n', 'ab\n\n'])
+    await expectRefusal(stored, ['--input', '-'], 'a\n', 'stdin is only the beginning of the 2 records');
+    for (const input of ['a\nB\nc\n', 'ab\n\n'])
       await expectRefusal(stored, ['--input', '-'], input, 'stdin does not begin with the 2 records');
     stored.write('a.klaim', COUNT.replace('"end"', '"fin"'));
     await expectRefusal(stored, ['--input', '-'], 'a\nb\n', 'run.db holds a run of another program.');
   });
 
-  test('more input for a run that has finished, and a newer format', async () => {
+  test('a pipe that repeats the last one under --append, and a newer format', async () => {
     const stored = project(COUNT);
-    await stored.run(['--input', '-'], 'a\n');
-    await expectRefusal(stored, ['--input', '-'], 'a\nb\n', 'has records that it has not read');
-    await expectRefusal(stored, ['--input', '-', '--append'], 'b\n', 'has records that it has not read');
+    const words = Array.from({ length: 25 }, (_, n) => `w${n}\n`).join('');
+    await stored.run(['--input', '-'], words);
+    await expectRefusal(stored, ['--input', '-', '--append'], `${words}more\n`, 'the same 20 records');
     query(stored.path, 'PRAGMA user_version = 3');
     await expectRefusal(stored, ['--input', '-'], 'a\n', 'run.db has format 3, which is newer');
   });

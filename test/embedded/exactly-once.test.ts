@@ -10,6 +10,7 @@ import { openSqlite } from '../../server/src/store/sqlite/database.js';
 import { scratch } from '../support/files.js';
 import { essence, finish, newRun, programOf, run } from '../support/run.js';
 import { query } from '../support/storage.js';
+import { writtenFrom } from '../support/stored.js';
 
 /** It uses every kind of step, and has one result whatever the order. */
 const BUSY = `
@@ -33,13 +34,10 @@ const busyInput = () => ({ '': join(scratch({ 'in.txt': 'a b a\nb c\n\na' }), 'i
 async function durableRun(database, text, { inputs = {}, services: functions = {}, ...options } = {}) {
   const program = programOf(text);
   const sources = openSources(program, { inputs: new Map(Object.entries(inputs)) });
+  const storage = await storageIn(database, program, sources, [], { ...options, ...writtenFrom(text) });
   return new Run(
     program,
-    {
-      sources,
-      services: new Map(Object.entries(functions)),
-      storage: await storageIn(database, program, sources, options),
-    },
+    { sources: storage.sources, services: new Map(Object.entries(functions)), storage },
     options,
   );
 }

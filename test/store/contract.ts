@@ -209,9 +209,22 @@ export function storeContract(open) {
   });
 }
 
+/** For processes of no program. */
+const NAMING = {
+  statementName: String,
+  statementNamed: Number,
+  variablesByName: (_, variables) => variables,
+  hashmapOf: (_, named) => named,
+};
+
 /** An `open` for the contract, from a function that opens the same database each time it is called. */
 export async function openDurable(DurableStore, connect, whenFinished) {
-  const load = async () => DurableStore.load(await connect(), { program: '', params: {}, delivery: '' });
+  const options = {
+    naming: NAMING,
+    fingerprint: { params: {}, delivery: '' },
+    program: { text: [], outputs: new Map() },
+  };
+  const load = async () => DurableStore.load(await connect(), options);
   let store = await load();
   whenFinished(() => store.database.close());
   const reopen = async () => {

@@ -3,7 +3,9 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { openSqlite } from '../../server/src/store/sqlite/database.js';
 import { SqliteFile } from '../../server/src/store/sqlite/file.js';
 import { scratch } from '../support/files.js';
+import { programOf } from '../support/run.js';
 import { query } from '../support/storage.js';
+import { writtenFrom } from '../support/stored.js';
 import { formatOne } from './format-one.js';
 
 const oldFile = () => join(scratch(formatOne('journal').stored), 'journal.db');
@@ -18,6 +20,11 @@ function open(path) {
   return database;
 }
 
+function migrate(database) {
+  const text = formatOne('journal').files['a.klaim'];
+  return database.migrate({ ...writtenFrom(text), outputs: new Map() }, programOf(text).names);
+}
+
 function spyOnExec() {
   const spy = vi.spyOn(SqliteFile.prototype, 'exec');
   onTestFinished(() => spy.mockRestore());
@@ -27,8 +34,8 @@ function spyOnExec() {
 test('a migration leaves the views as they were, and the tables as a new file has them', async () => {
   const [path, fresh] = [oldFile(), join(scratch(), 'run.db')];
   const [, , ...views] = contents(path);
-  await open(path).load();
-  open(fresh);
+  await migrate(open(path));
+  await migrate(open(fresh));
   expect(contents(path)).toEqual([[[2]], expect.anything(), ...views]);
   const [migrated, made] = [path, fresh].map((each) => query(each, 'SELECT sql FROM sqlite_schema'));
   expect(migrated).toEqual(made);
@@ -43,12 +50,14 @@ test('a migration that does not reach its commit changes nothing, and is made th
     exec.call(this, sql);
   });
   const database = open(path);
-  await expect(database.load()).rejects.toThrow('journal.db: the disk is full or failing');
+  await expect(migrate(database)).rejects.toThrow('journal.db: the disk is full or failing');
   await database.close();
   expect(contents(path)).toEqual(before);
 
   spy.mockRestore();
-  expect([...(await open(path).load()).tuples]).toHaveLength(before[1].length);
+  const again = open(path);
+  await migrate(again);
+  expect([...(await again.load()).tuples]).toHaveLength(before[1].length);
 });
 
 test('checkpoints ask for a full sync, without which macOS leaves them in the drive', () => {

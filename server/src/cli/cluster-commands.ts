@@ -3,7 +3,7 @@ import { finalState } from '../cluster/client/final-state.js';
 import { killRun } from '../cluster/client/kill.js';
 import { patiently } from '../cluster/client/patience.js';
 import { OutputFiles } from '../io/output/output-files.js';
-import { loadProgram } from '../io/set-up.js';
+import { checkLaunch } from '../io/set-up.js';
 import { UsageError } from '../model/errors.js';
 import { EXIT } from '../model/exit-status.js';
 import { addressOf, checkedName, defaultName } from '../store/postgres/address.js';
@@ -32,12 +32,13 @@ export function submitCommand(path: string, options: SubmitOptions, results: Res
   const address = addressOf(options.db, options.name ?? defaultName(path));
   const nimbus = new Nimbus(options.nimbus);
   const presentation = new Presentation({ ...options, parallelism }, results);
-  return presentation.withProgram(path, async (topology, file) => {
-    const launch = { ...launchOf(path, options), storage: undefined };
+  return presentation.withProgram(path, async (topology, file, written) => {
+    const launch = launchOf(path, written, options);
     // The modules are loaded here too, so that one that is broken never reaches the cluster.
-    const [program, { sources, services, destinations = [] }] = await loadProgram(topology, launch);
+    const { program, sources, services, destinations } = await checkLaunch(topology, launch);
     const client = await Client.connect({
       ...launch,
+      written,
       program,
       sources,
       address,

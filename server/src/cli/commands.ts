@@ -12,6 +12,7 @@ import type {
   TestOptions,
   VerifyCommandOptions,
 } from './run-options.js';
+import type { StatusOptions } from './status-command.js';
 import type { Results } from './terminal.js';
 import type { TopologyOptions } from './topology-command.js';
 
@@ -93,6 +94,7 @@ export function defineCommands(perform: Performer): Command {
       '--db <file|url>',
       'keep the run in an SQLite file or at postgres://…, and resume it if it is there',
     )
+    .option('--upgrade', 'with --db: let a changed program, or changed params, carry the run on')
     .addOption(
       new Option('--schedule <file>', "follow a counterexample that 'klaim verify' wrote").conflicts([
         'seed',
@@ -165,6 +167,16 @@ export function defineCommands(perform: Performer): Command {
     .option('--db <url>', 'for --drop: where it is stored')
     .action((name: string, options: KillOptions) =>
       perform(async () => (await import('./cluster-commands.js')).killCommand(name, options)),
+    );
+
+  klaim
+    .command('status')
+    .description('show how a stored run stands, also while it is going')
+    .requiredOption('--db <file|url>', 'an SQLite file, or postgres://…')
+    .option('--name <name>', "the run's schema in PostgreSQL")
+    .option('--json', 'write it as one JSON object')
+    .action((options: StatusOptions) =>
+      perform(async (results) => (await import('./status-command.js')).statusCommand(options, results)),
     );
 
   klaim
@@ -264,7 +276,7 @@ function withLaunchOptions(command: Command): Command {
       '--name <name>',
       "the run's schema in PostgreSQL, and its topology on Storm (default: from the file's name)",
     )
-    .option('--append', 'with --db: all of the input is new, and follows what the run has read');
+    .option('--append', 'with --db: read only what is new, without the earlier input being given');
 }
 
 function parallelismOption(byDefault = '1'): Option {

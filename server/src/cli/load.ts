@@ -1,10 +1,12 @@
 import { compile } from '../compiler/compile.js';
+import { writtenOf } from '../compiler/program-text.js';
 import { firstErrorOf, type Analysis } from '../language/analysis.js';
 import { analyseFile } from '../language/disk-files.js';
 import { SEVERITIES } from '../language/problem.js';
 import { readProgramFile, type ProgramFile } from '../language/program-file.js';
 import type { SourceFile } from '../language/source-file.js';
 import { UsageError } from '../model/errors.js';
+import type { Written } from '../model/program-text.js';
 import type { LineMessage } from '../model/protocol.js';
 import { pathBetween } from '../model/source-paths.js';
 import type { Topology } from '../model/topology.js';
@@ -16,8 +18,8 @@ export interface GivenFile extends ProgramFile {
 }
 
 export type Translation = { readonly file: GivenFile } & (
-  | { readonly topology: Topology; readonly firstError?: undefined }
-  | { readonly topology?: undefined; readonly firstError: LineMessage }
+  | { readonly topology: Topology; readonly written: Written; readonly firstError?: undefined }
+  | { readonly topology?: undefined; readonly written?: undefined; readonly firstError: LineMessage }
 );
 
 /** Reads and translates a program, and shows its errors and warnings on stderr. */
@@ -30,7 +32,9 @@ export async function translateFile(path: string, parallelism?: number): Promise
     tell(problemFrames(shown, analysis.files.root, painterFor('stderr')).join('\n'));
   }
   const [file, firstError] = [givenFile(analysis), firstErrorOf(analysis)];
-  return firstError ? { file, firstError } : { file, topology: compile(analysis, { parallelism }) };
+  return firstError
+    ? { file, firstError }
+    : { file, topology: compile(analysis, { parallelism }), written: writtenOf(analysis) };
 }
 
 export function givenFile({ files }: Analysis, given = files.root): GivenFile {

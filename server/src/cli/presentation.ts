@@ -1,5 +1,6 @@
 import type { Run } from '../embedded/run.js';
 import { EXIT } from '../model/exit-status.js';
+import type { Written } from '../model/program-text.js';
 import { sourceLine, type LineMessage } from '../model/protocol.js';
 import type { Topology } from '../model/topology.js';
 import { resultJson } from '../report/result-json.js';
@@ -24,12 +25,12 @@ export class Presentation {
   /** Runs `execute` on the translated program. An error before any process runs is shown as the result. */
   async withProgram(
     path: string,
-    execute: (topology: Topology, file: GivenFile) => Promise<number>,
+    execute: (topology: Topology, file: GivenFile, written: Written) => Promise<number>,
   ): Promise<number> {
-    const { file, topology, firstError } = await translateFile(path, this.options.parallelism);
+    const { file, topology, written, firstError } = await translateFile(path, this.options.parallelism);
     if (!topology) return this.refuse(firstError, path);
     try {
-      return await execute(topology, file);
+      return await execute(topology, file, written);
     } catch (error) {
       if (!(error instanceof RunError)) throw error;
       tell((await import('./run-messages.js')).runErrorMessage(error, file));

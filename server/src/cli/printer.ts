@@ -50,7 +50,6 @@ export class Printer implements KeptLines {
 
   finish(): void {
     this.progress?.hide();
-    this.files.close();
   }
 
   private send(chunk: string | Uint8Array): void {

@@ -1,6 +1,5 @@
 import { parseFailure } from '../embedded/faults.js';
 import { Run } from '../embedded/run.js';
-import { openOutputs } from '../io/output/output-files.js';
 import { readSchedule } from '../io/schedule-file.js';
 import { loadProgram } from '../io/set-up.js';
 import { diagramFor } from './diagram-option.js';
@@ -13,10 +12,10 @@ import { onInterrupt, tell, type Results } from './terminal.js';
 
 export function runCommand(path: string, options: RunCommandOptions, results: Results): Promise<number> {
   const presentation = new Presentation(options, results);
-  return presentation.withProgram(path, async (topology, file) => {
+  return presentation.withProgram(path, async (topology, file, written) => {
     const failures = options.fail?.map(parseFailure);
     const diagram = await diagramFor(options.diagram, path);
-    const [program, resources] = await loadProgram(topology, launchOf(path, options));
+    const [program, resources, files] = await loadProgram(topology, launchOf(path, written, options));
     const run: Run = new Run(program, resources, {
       ...options,
       failures,
@@ -29,7 +28,6 @@ export function runCommand(path: string, options: RunCommandOptions, results: Re
     onInterrupt(() => run.stop({ status: 'interrupted' }));
     onModuleTrouble((trouble) => run.stopForModule(trouble));
 
-    const files = await openOutputs(program, resources);
     const printer = new Printer(
       program,
       files,

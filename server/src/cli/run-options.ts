@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { parseInputs } from '../io/input/options.js';
 import type { Launch } from '../io/set-up.js';
 import { UsageError } from '../model/errors.js';
+import type { Written } from '../model/program-text.js';
 import type { Fairness, ReadingFields } from '../model/protocol.js';
 import type { Delivery } from '../semantics/stepper.js';
 import { defaultName } from '../store/postgres/address.js';
@@ -18,6 +19,7 @@ export interface LaunchOptions extends ReadingFields {
   readonly db?: string;
   readonly name?: string;
   readonly append?: boolean;
+  readonly upgrade?: boolean;
   readonly delivery?: Delivery;
   readonly seed?: number;
 }
@@ -65,6 +67,7 @@ export interface KillOptions {
 
 export function launchOf(
   path: string,
+  written: Written,
   {
     set,
     input = [],
@@ -77,13 +80,17 @@ export function launchOf(
     db,
     name,
     append,
+    upgrade,
     delivery,
     seed,
   }: LaunchOptions,
 ): Launch {
   if (append && db === undefined)
     throw new UsageError('--append adds input to a stored run, so it needs --db.');
+  if (upgrade && db === undefined)
+    throw new UsageError('--upgrade carries a stored run on, so it needs --db.');
   return {
+    append,
     folder: dirname(path),
     settings: settingsOf(set),
     inputs: parseInputs(input),
@@ -95,7 +102,10 @@ export function launchOf(
     onNotice: tell,
     output,
     path,
-    storage: db === undefined ? undefined : { db, name: name ?? defaultName(path), append, delivery, seed },
+    storage:
+      db === undefined
+        ? undefined
+        : { ...written, db, name: name ?? defaultName(path), upgrade, delivery, seed },
   };
 }
 

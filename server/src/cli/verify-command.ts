@@ -19,37 +19,40 @@ export function verifyCommand(
   options: VerifyCommandOptions,
   results: Results,
 ): Promise<number> {
-  return new Presentation(options, results, refusalJson).withProgram(path, async (topology, file) => {
-    const diagram = await diagramFor(options.diagram, path);
-    const [program, resources] = await loadProgram(topology, launchOf(path, options));
-    const progress = new SearchProgress();
-    const verdict = await new Promise<Verdict>((resolve, reject) => {
-      onInterrupt(() => resolve(progress.cancel()));
-      onModuleTrouble((trouble) => reject(program.moduleError(trouble)));
-      verify(program, resources, {
-        maxStates: options.maxStates,
-        fairness: options.fairness,
-        signal: progress.cancellation.signal,
-        onProgress: (states) => progress.show(states),
-      }).then(resolve, reject);
-    }).finally(() => progress.clear());
+  return new Presentation(options, results, refusalJson).withProgram(
+    path,
+    async (topology, file, written) => {
+      const diagram = await diagramFor(options.diagram, path);
+      const [program, resources] = await loadProgram(topology, launchOf(path, written, options));
+      const progress = new SearchProgress();
+      const verdict = await new Promise<Verdict>((resolve, reject) => {
+        onInterrupt(() => resolve(progress.cancel()));
+        onModuleTrouble((trouble) => reject(program.moduleError(trouble)));
+        verify(program, resources, {
+          maxStates: options.maxStates,
+          fairness: options.fairness,
+          signal: progress.cancellation.signal,
+          onProgress: (states) => progress.show(states),
+        }).then(resolve, reject);
+      }).finally(() => progress.clear());
 
-    const result = resultOf(verdict);
-    if (options.schedule !== undefined && result.schedule)
-      saveText(options.schedule, jsonWithPaths(result, path));
-    await results.writeLines(options.json ? [jsonWithPaths(result, path)] : reportLines(verdict));
-    if ('replay' in verdict) {
-      const { replay } = verdict;
-      const { outcomeMessage } = await import('./run-messages.js');
-      tell(outcomeMessage(replay.outcome as Outcome, program, replay.store, file) ?? '');
-    }
-    diagram?.write('recorder' in verdict ? verdict.recorder : undefined);
-    return progress.isCancelled
-      ? EXIT.interrupted
-      : verdict.status === 'verified'
-        ? EXIT.done
-        : EXIT[verdict.status];
-  });
+      const result = resultOf(verdict);
+      if (options.schedule !== undefined && result.schedule)
+        saveText(options.schedule, jsonWithPaths(result, path));
+      await results.writeLines(options.json ? [jsonWithPaths(result, path)] : reportLines(verdict));
+      if ('replay' in verdict) {
+        const { replay } = verdict;
+        const { outcomeMessage } = await import('./run-messages.js');
+        tell(outcomeMessage(replay.outcome as Outcome, program, replay.store, file) ?? '');
+      }
+      diagram?.write('recorder' in verdict ? verdict.recorder : undefined);
+      return progress.isCancelled
+        ? EXIT.interrupted
+        : verdict.status === 'verified'
+          ? EXIT.done
+          : EXIT[verdict.status];
+    },
+  );
 }
 
 function refusalJson(error: LineMessage, path: string): string[] {

@@ -9,7 +9,7 @@ import { Stepper, type Delivery } from '../semantics/stepper.js';
 import { BlobReader } from '../store/postgres/blob-reader.js';
 import type { Connection } from '../store/postgres/connection.js';
 import { addSteps, drawIds, passGate } from '../store/postgres/coordination.js';
-import { hasStopped, writeState, type State } from '../store/postgres/state.js';
+import { hasStopped, readState, writeState, type State } from '../store/postgres/state.js';
 import { FIRST_LOCAL_ID, WorkingSet, type WorkingSetParts } from '../store/postgres/working-set.js';
 import { appendLines, writeChanges } from '../store/postgres/write.js';
 import type { Changes } from '../store/rows.js';
@@ -63,12 +63,14 @@ export class SharedRun {
     private readonly delivery: Delivery,
     private readonly task: number,
     life: number,
+    private readonly runId: string | undefined,
   ) {
     this.choices = new Choices(life);
     let freshLocations = 0;
     this.parts = {
       connection,
       catalogue: shapeCatalogue(program),
+      naming: program.names,
       blobReader: new BlobReader(connection),
       freshSuffix: () => `${life}.${++freshLocations}`,
     };
@@ -81,7 +83,7 @@ export class SharedRun {
     task: number,
   ): Promise<SharedRun> {
     const [life] = (await drawIds(connection, 1)) as [number];
-    return new SharedRun(connection, program, delivery, task, life);
+    return new SharedRun(connection, program, delivery, task, life, (await readState(connection)).runId);
   }
 
   /** The one connection serves one piece of work at a time. */
@@ -91,7 +93,7 @@ export class SharedRun {
     return result;
   }
 
-  /** Commits what the work does. Resolves to 'stopped', with nothing done, once the run has stopped. */
+  /** Commits what the work does. Resolves to 'stopped', with nothing done, once the run has stopped or has a new id. */
   transact<Result>(
     work: (transaction: Transaction) => Result | Promise<Result>,
   ): Promise<Result | 'stopped'> {
@@ -107,7 +109,7 @@ export class SharedRun {
           state,
           now,
         );
-        if (hasStopped(transaction.state)) return 'stopped';
+        if (hasStopped(state) || state.runId !== this.runId) return 'stopped';
         const result = await work(transaction);
         await this.write(transaction);
         return result;

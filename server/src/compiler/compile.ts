@@ -1,5 +1,5 @@
 import { isAbsolute, posix } from 'node:path';
-import type { AstNode } from 'langium';
+import { CstUtils, type AstNode } from 'langium';
 import type { Range } from 'vscode-languageserver-types';
 import type { Analysis } from '../language/analysis.js';
 import { paramsInOrder } from '../language/checks/param-order.js';
@@ -22,7 +22,7 @@ import { stringValue } from '../language/syntax/literals.js';
 import { traitsOf } from '../model/operation-table.js';
 import type { Operation } from '../model/operations.js';
 import type { SourceLine, SourceSpan } from '../model/protocol.js';
-import type { Component, LocationDeclaration, Scope, Topology } from '../model/topology.js';
+import type { Aside, Component, LocationDeclaration, Scope, Topology } from '../model/topology.js';
 import { headerRange, Layout, type PlacedComponent } from './layout.js';
 import { present, variableName } from './lower-expressions.js';
 import { OperationLowering, routesOf } from './lower-operations.js';
@@ -73,8 +73,15 @@ export function compile(
     };
   };
 
-  const checks = new Map<Body, Component[]>(bodies.filter(ast.isInvariant).map((body) => [body, []]));
-  for (const placed of layout.allComponents) checks.get(placed.body)?.push(componentOf(placed));
+  const ofAsides = new Map<Body, Component[]>(bodies.filter(ast.isAside).map((body) => [body, []]));
+  for (const placed of layout.allComponents) ofAsides.get(placed.body)?.push(componentOf(placed));
+  const asideOf = (body: ast.Aside): Aside => ({
+    span: spanAt(body, headerRange(body)),
+    scope: present(scopeIndexes.get(body)),
+    entry: layout.entryOf(body).to,
+    components: present(ofAsides.get(body)),
+  });
+  const upgrade = bodies.find(ast.isUpgrade);
 
   return {
     params: paramsInOrder(analysis).map((param) => ({
@@ -86,12 +93,8 @@ export function compile(
     spoutInputs: spoutInputsOf(layout.main, symbols).map(({ name }) => name),
     locations: elements.filter(isTopLevelNewloc).map((newloc) => locationOf(newloc, fileOf(newloc))),
     scopes: bodies.map((body) => scopeOf(body, [...present(variables.get(body))])),
-    invariants: bodies.filter(ast.isInvariant).map((body) => ({
-      span: spanAt(body, headerRange(body)),
-      scope: present(scopeIndexes.get(body)),
-      entry: layout.entryOf(body).to,
-      components: present(checks.get(body)),
-    })),
+    invariants: bodies.filter(ast.isInvariant).map(asideOf),
+    upgrade: upgrade && { ...asideOf(upgrade), text: tokensText(upgrade) },
     bareStatements: [...layout.bareStatements.keys()].map((node) => ({
       span: spanAt(node, headerRange(node)),
       text: ast.isTest(node) ? headerText(node) : statementText(node),
@@ -99,6 +102,14 @@ export function compile(
     test: test && { name: testName(test), span: spanAt(test, rangeOf(test)) },
     ...wire(layout.components.map(componentOf), parallelism),
   };
+}
+
+/** Neither layout nor comments count. */
+function tokensText({ $cstNode }: AstNode): string {
+  const leaves = CstUtils.flattenCst(present($cstNode)).filter(
+    ({ hidden, text }) => !hidden && text !== ';' && text !== '.',
+  );
+  return leaves.map(({ text }) => text).join(' ');
 }
 
 function passesOf(placed: PlacedComponent, operation: Operation): Component['passes'] {
@@ -136,7 +147,7 @@ function scopeOf(body: Body, variables: string[]): Scope {
     return { kind: 'main', name: ast.isTest(body) ? 'test' : 'main', parameters: [], variables };
   if (!ast.isProc(body))
     return {
-      kind: ast.isInvariant(body) ? 'invariant' : 'trigger',
+      kind: ast.isInvariant(body) ? 'invariant' : ast.isUpgrade(body) ? 'upgrade' : 'trigger',
       name: headerText(body),
       clauses: ast.isInputTrigger(body) ? body.clauses.map(clauseText) : undefined,
       parameters: [],

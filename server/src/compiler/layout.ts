@@ -57,7 +57,7 @@ export class Layout {
   readonly bodies: readonly Body[];
   /** The topology's. */
   readonly components: readonly PlacedComponent[];
-  /** Those and, after them, the invariants'. */
+  /** Those and, after them, the asides'. */
   readonly allComponents: PlacedComponent[] = [];
   /** Each with its index. */
   readonly bareStatements = new Map<BareNode, number>();
@@ -73,7 +73,7 @@ export class Layout {
     const bodies = (this.bodies = bodiesOf(main, resolved.elements));
     for (const body of bodies) this.placeBody(body);
     for (const body of bodies) this.wireBody(body);
-    this.components = this.allComponents.filter(({ body }) => !ast.isInvariant(body));
+    this.components = this.allComponents.filter(({ body }) => !ast.isAside(body));
     this.startableProcs = [...resolved.symbols.procs.values()]
       .filter(({ reads }) => reads.some((name) => makesValue(name) && this.entries.has(bodyOf(name))))
       .map(({ node }) => node);
@@ -239,13 +239,13 @@ export function procCallIn(node: OperationNode): ast.Call | undefined {
   return ast.isCall(term) ? term : undefined;
 }
 
-export function blocksOf(node: OperationNode | BareNode | ast.Invariant): readonly ast.Block[] {
+export function blocksOf(node: OperationNode | BareNode | ast.Aside): readonly ast.Block[] {
   if ('blocks' in node) return node.blocks;
   return 'body' in node && node.body ? [node.body] : [];
 }
 
 /** For a statement with a block, the part before the block. */
-export function headerRange(node: OperationNode | BareNode | ast.Invariant): Range {
+export function headerRange(node: OperationNode | BareNode | ast.Aside): Range {
   const [block] = blocksOf(node);
   const { start, end } = rangeOf(node);
   return { start, end: block ? rangeOf(block).start : end };

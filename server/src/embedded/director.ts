@@ -9,7 +9,7 @@ import {
   type ScheduleStep,
   type TriggerStep,
 } from '../model/schedule.js';
-import type { Invariant } from '../model/topology.js';
+import type { Aside } from '../model/topology.js';
 import type { Choices } from '../semantics/choices.js';
 import type { Effects } from '../semantics/effects.js';
 import { checkInvariant } from '../semantics/invariants.js';
@@ -112,7 +112,7 @@ export class Director {
       }
       const { program, store, input } = this.run;
       if ('invariant' in step)
-        checkInvariant(program, store, program.topology.invariants[step.invariant] as Invariant, step.picks);
+        checkInvariant(program, store, program.topology.invariants[step.invariant] as Aside, step.picks);
       else if (!input.judgeAll()) return false;
       else for (const id of this.startedBy(step)) this.noteStart(id);
       remember(this);

@@ -21,7 +21,6 @@ import { atRandom, MemoryStore } from '../store/memory/memory-store.js';
 import type { Line, Root, Store } from '../store/store.js';
 import { checkMemory, keepHeapClose } from '../system/memory.js';
 import { Wakeup } from '../system/wakeup.js';
-import { bookmarkOf, withEarlier } from './bookmark.js';
 import { Chainer } from './chainer.js';
 import { Committer } from './committer.js';
 import { directedBy, Director } from './director.js';
@@ -112,8 +111,10 @@ export class Run implements RunView {
     }));
     const chaos = options.chaos ? { share: options.chaos, seed: options.seed ?? 0 } : undefined;
     const faults = (this.faults = new Faults(options.failures ?? [], program.components, chaos));
-    const input = (this.input = new InputFeed(program, sources, wake, storage?.cursors, stored?.inputs));
-    const triggers = (this.triggers = new Triggers(this, { calendar, dataClock, random, stored }));
+    const input = (this.input = new InputFeed(program, sources, wake, stored));
+    const mayKeep = storage && !storage.store.checkpoint && store.progress.phase !== 'end';
+    const keep = mayKeep ? (): void => this.committer?.keep() : undefined;
+    const triggers = (this.triggers = new Triggers(this, { calendar, dataClock, random, stored, keep }));
     const chainer = (this.chainer = new Chainer({
       program,
       store,
@@ -139,13 +140,7 @@ export class Run implements RunView {
       random,
       keepsShortTurns,
     });
-    this.committer =
-      storage &&
-      new Committer(
-        storage.store,
-        (isFinal) => bookmarkOf(this, storage, isFinal),
-        (root) => calls.enqueue(root),
-      );
+    this.committer = storage && new Committer(this, storage, (root) => calls.enqueue(root));
     this.director = schedule && new Director(schedule.steps, this, calls);
     if (storage?.earlier) this.resume();
     else triggers.starter.main();
@@ -160,17 +155,17 @@ export class Run implements RunView {
   }
 
   countsOf(component: Component): ComponentCounts {
-    return withEarlier(this.scheduler.countsOf(component), component, this.storage);
+    const { emitted, acked, failed } = this.scheduler.countsOf(component);
+    const earlier = this.storage?.earlier?.counts?.[this.program.names.statementName(component.index)] ?? [
+      0, 0, 0,
+    ];
+    return { emitted: emitted + earlier[0], acked: acked + earlier[1], failed: failed + earlier[2] };
   }
 
   /** Whether the run had ended already when it was loaded. */
   get wasOver(): boolean {
-    const { earlier } = this.storage ?? {};
-    return (
-      earlier !== undefined &&
-      this.steps === 0 &&
-      (earlier.error !== undefined || this.triggers.phases.isFinished)
-    );
+    const isOver = this.store.progress.error !== undefined || this.triggers.phases.isFinished;
+    return this.storage?.earlier !== undefined && this.steps === 0 && isOver;
   }
 
   /** Whether there is a move to make now. If not, the run has an outcome or has to wait. */
@@ -245,14 +240,10 @@ export class Run implements RunView {
     }
   }
 
-  /** Commits what is left, which after `complete` is only that its last lines were shown, and lets go of all files. */
+  /** Commits what is left, and lets go of all files. The run cannot go on after this. */
   async close(): Promise<void> {
     this.input.close();
-    try {
-      if (this.storage?.store.isDirty) await this.committer?.commit(true);
-    } finally {
-      await this.storage?.store.database.close();
-    }
+    await this.committer?.close();
   }
 
   stop(outcome: Outcome): void {

@@ -221,9 +221,12 @@ export class Scheduler implements Clock, Pace {
     }
 
     const canMove = deliveries.size + roots.ready.size > 0;
+    const isOverdue = this.steps - this.lastRecordAt >= STEPS_PER_RECORD;
+    // What never comes to rest may be polling for a last line.
+    if (isOverdue && canMove) triggers.end?.releaseUntimed();
     const isRecordDue = random
       ? isIdle || this.time % ROUNDS_PER_RECORD_AT_RANDOM === 0
-      : !canMove || this.steps - this.lastRecordAt >= STEPS_PER_RECORD;
+      : !canMove || isOverdue;
     const most = isRecordDue ? 1 + (random?.below(MOST_RECORDS_AT_RANDOM) ?? 0) : 0;
     this.noteRecord(triggers.phases.moveOn(most, canMove));
     this.leftInRound = Math.max(deliveries.size, SHORTEST_ROUND);

@@ -5,9 +5,10 @@ import type { Effects } from '../semantics/effects.js';
 import { EventTime, type DataClock } from '../semantics/event-time.js';
 import { Phases } from '../semantics/phases.js';
 import type { Program } from '../semantics/program.js';
+import { ProvisionalEnd } from '../semantics/provisional-end.js';
 import { RecordOrder } from '../semantics/record-order.js';
 import { Starter } from '../semantics/starter.js';
-import { tickersOf } from '../semantics/ticks.js';
+import { tickersOf, type Ticker } from '../semantics/ticks.js';
 import { firstTicks, WallTime } from '../semantics/wall-time.js';
 import type { Store, StreamState } from '../store/store.js';
 
@@ -25,6 +26,8 @@ export interface TriggerOptions {
   readonly dataClock: DataClock | undefined;
   readonly random: Random | undefined;
   readonly stored: StreamState | undefined;
+  /** Makes the checkpoint of a stored run that has none. */
+  readonly keep: (() => void) | undefined;
 }
 
 /** All that starts processes or runs out timers in a run, wired together. It has one of the two kinds of time. */
@@ -34,19 +37,28 @@ export class Triggers {
   readonly phases: Phases;
   readonly eventTime: EventTime | undefined;
   readonly wallTime: WallTime | undefined;
+  readonly end: ProvisionalEnd | undefined;
+  private readonly program: Program;
   private readonly input: InputFeed;
 
   constructor(
     { program, store, effects, input, clock }: TriggerParts,
-    { calendar, dataClock, random, stored }: TriggerOptions,
+    { calendar, dataClock, random, stored, keep }: TriggerOptions,
   ) {
     const starter = (this.starter = new Starter(program, store, effects));
     const channels = input.channels.filter(({ trigger }) => trigger.operation.by);
-    this.input = input;
+    const end = (this.end = keep && new ProvisionalEnd(input.channels, store, keep));
+    const storedTick = ({ index }: Ticker): StreamState['ticks'][string] | undefined =>
+      stored?.ticks[program.names.statementName(index)];
+    [this.program, this.input] = [program, input];
     this.eventTime =
       dataClock &&
-      new EventTime({ store, effects, starter, clock: dataClock, channels }, tickersOf(program), stored);
-    const order = (this.order = new RecordOrder(input.channels, store, starter, this.eventTime, random));
+      new EventTime(
+        { store, effects, starter, clock: dataClock, channels, end },
+        tickersOf(program),
+        storedTick,
+      );
+    const order = (this.order = new RecordOrder(input.channels, store, starter, this.eventTime, end, random));
     this.phases = new Phases({ store, effects, starter, input: order });
     this.wallTime = dataClock
       ? undefined
@@ -64,6 +76,9 @@ export class Triggers {
   get state(): StreamState {
     const { clock, tickers = [] } = this.eventTime ?? {};
     const time = clock?.isStarted ? clock.time : undefined;
-    return { time, ticks: tickers.map(({ multiple }) => multiple), inputs: this.input.state };
+    const ticks = tickers.map(
+      ({ index, multiple, period }) => [this.program.names.statementName(index), [multiple, period]] as const,
+    );
+    return { time, ticks: Object.fromEntries(time === undefined ? [] : ticks), inputs: this.input.state };
   }
 }

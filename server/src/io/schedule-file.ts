@@ -4,10 +4,10 @@ import { DUES, type Due, type Hang, type Loop, type Schedule } from '../model/sc
 import type { Program } from '../semantics/program.js';
 import { FANOUT } from '../semantics/step.js';
 import { hashOf } from '../store/codec/blobs.js';
-import { fingerprintOf } from './storage/fingerprint.js';
+import { fingerprintOf, programHash } from './storage/fingerprint.js';
 
 export function scheduleHash(program: Program): string {
-  return hashOf(JSON.stringify(fingerprintOf(program, 'exactly-once')));
+  return hashOf(JSON.stringify({ program: programHash(program), ...fingerprintOf(program, 'exactly-once') }));
 }
 
 /** Reads what `klaim verify` wrote with `--schedule` or `--json`. */

@@ -1,10 +1,12 @@
 import type { Topology } from '../model/topology.js';
 import { resolveSettings } from '../semantics/params.js';
 import { Program } from '../semantics/program.js';
+import type { FileSource } from './input/file-source.js';
 import { openSources } from './input/open-sources.js';
 import type { InputOptions } from './input/options.js';
 import type { RecordSource } from './input/source.js';
 import { destinationsOf, type Destination, type FileInUse } from './output/destinations.js';
+import { OutputFiles } from './output/output-files.js';
 import { loadServices, type ServiceFunctions } from './services/modules.js';
 import { openStorage, type Storage, type StorageOptions } from './storage/open-storage.js';
 
@@ -12,8 +14,6 @@ export interface RunResources {
   readonly services: ServiceFunctions;
   readonly sources: readonly RecordSource[];
   readonly storage?: Storage;
-  /** The outputs that have a file. */
-  readonly destinations?: readonly Destination[];
 }
 
 export interface Launch extends InputOptions {
@@ -24,25 +24,39 @@ export interface Launch extends InputOptions {
   /** The program's own file, which no output may replace. */
   readonly path?: string;
   /** Absent for a run in memory. */
-  readonly storage?: StorageOptions;
+  readonly storage?: Omit<StorageOptions, 'append'>;
   readonly settings: ReadonlyMap<string, string>;
 }
 
+/** A launch that has been checked. No file or database has been touched. */
+export interface CheckedLaunch {
+  readonly program: Program;
+  readonly services: ServiceFunctions;
+  readonly sources: readonly FileSource[];
+  readonly destinations: readonly Destination[];
+}
+
 /** Throws a `UsageError` for wrong options, and a `RunError` if a param or a service module fails. */
-export async function loadProgram(topology: Topology, launch: Launch): Promise<[Program, RunResources]> {
+export async function checkLaunch(topology: Topology, launch: Launch): Promise<CheckedLaunch> {
   const program = new Program(topology, resolveSettings(topology, launch.settings));
   const sources = openSources(program, launch);
   const destinations = destinationsOf(program, launch.output ?? [], launch.cwd, filesInUse(launch, sources));
-  const services = await loadServices(topology.locations, launch.folder);
-  return [
-    program,
-    {
-      sources,
-      services,
-      destinations,
-      storage: launch.storage && (await openStorage(program, sources, launch.storage)),
-    },
-  ];
+  return { program, sources, destinations, services: await loadServices(topology.locations, launch.folder) };
+}
+
+/** Also opens the database and the files of the outputs. */
+export async function loadProgram(
+  topology: Topology,
+  launch: Launch,
+): Promise<[Program, RunResources, OutputFiles]> {
+  const { program, services, sources, destinations } = await checkLaunch(topology, launch);
+  if (!launch.storage) return [program, { services, sources }, new OutputFiles(program, destinations)];
+  const storage = await openStorage(program, sources, destinations, {
+    ...launch.storage,
+    append: launch.append,
+  });
+  if (storage.upgraded) launch.onNotice?.(storage.upgraded);
+  return [program, { services, sources: storage.sources, storage }, storage.files];
 }
 
 function filesInUse({ path, storage }: Launch, sources: readonly RecordSource[]): FileInUse[] {

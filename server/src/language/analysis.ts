@@ -10,6 +10,7 @@ import { invariantsMustOnlyLook } from './checks/invariants.js';
 import { templatesShouldBeMatchable } from './checks/never-matched.js';
 import { defaultsMustNotGoRound } from './checks/param-order.js';
 import { keyedRecordsShouldNotWait } from './checks/per-waits.js';
+import { upgradeMustRunAlone } from './checks/upgrade.js';
 import { constructsMustBeWellFormed } from './checks/well-formed.js';
 import { namesShouldBeUsed } from './checks/unused.js';
 import { updatesShouldNotRaceIns } from './checks/update-races.js';
@@ -36,6 +37,7 @@ type Check = (program: ResolvedProgram) => Iterable<Problem>;
 const CHECKS: readonly Check[] = [
   constructsMustBeWellFormed,
   invariantsMustOnlyLook,
+  upgradeMustRunAlone,
   namesMustDiffer,
   defaultsMustNotGoRound,
   mainMustNotBeginByWaiting,

@@ -2,8 +2,10 @@
 
 interface Program { elements: Element[] }
 
-type Element = Use | Param | Proc | Trigger | Invariant | Test | Statement;
+type Element = Use | Param | Proc | Trigger | Aside | Test | Statement;
 type Trigger = InputTrigger | TickTrigger | EndTrigger | ErrorTrigger;
+/** A block that runs in one go, outside the topology. */
+type Aside = Invariant | Upgrade;
 
 interface Use { path?: StringLiteral }
 interface Param { name?: Name; value?: Expression }
@@ -14,6 +16,7 @@ interface Clause { word: 'at' | 'as' | 'by' | 'per' | 'after'; name?: Name; valu
 interface TickTrigger { period?: Expression; name?: Name; body?: Block }
 interface EndTrigger { body?: Block }
 interface ErrorTrigger { name?: Name; body?: Block }
+interface Upgrade { body?: Block }
 interface Invariant { body?: Block }
 interface Test { name?: StringLiteral; body?: Block }
 interface Parameter { field?: StringLiteral; name?: Name; ^type?: Name }

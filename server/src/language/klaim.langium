@@ -11,7 +11,7 @@ entry Program returns Program:
     (elements+=Element | '.' | ';')*;
 
 Element returns Element:
-    Use | Param | Proc | InputTrigger | TickTrigger | EndTrigger | ErrorTrigger | Invariant | Test | Statement;
+    Use | Param | Proc | InputTrigger | TickTrigger | EndTrigger | ErrorTrigger | Upgrade | Invariant | Test | Statement;
 
 Use returns Use:
     'use' path=StringLiteral;
@@ -42,6 +42,9 @@ EndTrigger returns EndTrigger:
 
 ErrorTrigger returns ErrorTrigger:
     'on' 'error' '(' name=Name ')' body=Block;
+
+Upgrade returns Upgrade:
+    'on' 'upgrade' body=Block;
 
 Invariant returns Invariant:
     'always' body=Block;

@@ -120,7 +120,7 @@ export function clauseOf({ clauses }: ast.InputTrigger, word: ast.Clause['word']
 
 /** The text that a hashmap belongs to. The program stands for its main process. */
 export type Body = ast.Program | DeclaredBody;
-export type DeclaredBody = ast.Proc | ast.Trigger | ast.Invariant | ast.Test;
+export type DeclaredBody = ast.Proc | ast.Trigger | ast.Aside | ast.Test;
 /** What a run begins with. */
 export type Main = ast.Program | ast.Test;
 
@@ -129,7 +129,7 @@ export function isMain(node: unknown): node is Main {
 }
 
 export function isDeclaredBody(node: unknown): node is DeclaredBody {
-  return ast.isProc(node) || ast.isTrigger(node) || ast.isInvariant(node) || ast.isTest(node);
+  return ast.isProc(node) || ast.isTrigger(node) || ast.isAside(node) || ast.isTest(node);
 }
 
 export function bodyOf(node: AstNode): Body {
@@ -146,13 +146,18 @@ export function statementsOf(body: Body): ast.Statement[] {
     : (body.body?.statements ?? []);
 }
 
-/** Those of one run: its main process, then procs and triggers in source order, then invariants. A test has no triggers. */
+/** Those of one run: its main process, then procs and triggers in source order, then asides. A test has no triggers. */
 export function bodiesOf(main: Main, elements: readonly ast.Element[]): Body[] {
   const running = elements.filter(
     (element): element is ast.Proc | ast.Trigger =>
       ast.isProc(element) || (ast.isTrigger(element) && !ast.isTest(main)),
   );
-  return [main, ...running, ...elements.filter(ast.isInvariant)];
+  return [
+    main,
+    ...running,
+    ...elements.filter(ast.isInvariant),
+    ...(ast.isTest(main) ? [] : elements.filter(ast.isUpgrade)),
+  ];
 }
 
 export function testsOf(program: ast.Program): ast.Test[] {

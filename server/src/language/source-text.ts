@@ -96,6 +96,7 @@ function elementText({ name, items }: ast.For | ast.Par | ast.ChooseElement): st
 /** How a proc, trigger, invariant or test is introduced, up to its block. */
 export function headerText(node: DeclaredBody): string {
   if (ast.isInvariant(node)) return 'always';
+  if (ast.isUpgrade(node)) return 'on upgrade';
   if (ast.isTest(node)) return `test ${sourceText(node.name)}`;
   if (ast.isEndTrigger(node)) return 'on end';
   if (ast.isErrorTrigger(node)) return `on error(${sourceText(node.name)})`;

@@ -19,6 +19,7 @@ export function describeComponent(component: PlacedComponent, layout: Layout, an
     `${inlineCode(label)} on line ${range.start.line + 1}${ofFile(SourceFile.of(node), analysis)}`;
   const { index, label, rule, kind, body } = component;
   const isChecked = ast.isInvariant(body);
+  const aside = isChecked ? 'the invariant' : 'the upgrade';
   const leadsHere = ({ to }: Route): boolean => to === index;
   const before = components.filter(
     ({ next, inner, node }) => (!ast.isChoose(node) && leadsHere(next)) || inner.some(leadsHere),
@@ -26,8 +27,8 @@ export function describeComponent(component: PlacedComponent, layout: Layout, an
   const { reads, binds } = variablesOf(component, analysis);
   const whyFirst = isSpoutKind(kind)
     ? 'nothing, as it is a spout'
-    : layout.entryOf(body).to === index && isChecked
-      ? 'nothing, as the invariant begins here'
+    : layout.entryOf(body).to === index && ast.isAside(body)
+      ? `nothing, as ${aside} begins here`
       : 'nothing leads here';
   const facts = [
     `Before: ${few(before.map(reference)) || whyFirst}`,
@@ -41,7 +42,7 @@ export function describeComponent(component: PlacedComponent, layout: Layout, an
   ];
   return paragraphs(
     codeBlock(label),
-    `${isChecked ? 'A step of an invariant, outside the topology' : `Component ${index}`}. ${rule}`,
+    `${ast.isAside(body) ? `A step of ${isChecked ? 'an invariant' : 'an upgrade'}, outside the topology` : `Component ${index}`}. ${rule}`,
     facts.map((fact) => `- ${fact}`).join('\n'),
   );
 }

@@ -27,6 +27,10 @@ const WORDS = new Map([
     '`always` is an invariant: its block runs in one go and must not fail. Verify checks it in every state, the debugger after every step, and a run at its finish. It is no part of the topology.',
   ],
   [
+    'Upgrade',
+    '`on upgrade` converts the tuples of a stored run when `--upgrade` hands it to this program. It runs once, alone and without waiting, and only if its text differs from the stored one. It is no part of the topology.',
+  ],
+  [
     'Test',
     "`test` is a main process that runs in place of the file's own, on empty spaces and without triggers. It passes if no schedule meets a fault, and every fair one comes to its closing brace.",
   ],

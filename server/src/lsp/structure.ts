@@ -38,12 +38,13 @@ export function outlineOf({ program, symbols }: Analysis): DocumentSymbol[] {
     variables.get(symbol.body)?.push(entry(symbol, symbol.declaration));
   }
   const declarations = program.elements.flatMap((node): DocumentSymbol[] => {
-    if (ast.isTrigger(node) || ast.isInvariant(node) || ast.isTest(node)) {
-      const [keyword, kind] = ast.isTrigger(node)
-        ? ['on', SymbolKind.Event]
-        : ast.isTest(node)
-          ? ['test', SymbolKind.Method]
-          : ['always', SymbolKind.Boolean];
+    if (ast.isTrigger(node) || ast.isAside(node) || ast.isTest(node)) {
+      const [keyword, kind] =
+        ast.isTrigger(node) || ast.isUpgrade(node)
+          ? ['on', SymbolKind.Event]
+          : ast.isTest(node)
+            ? ['test', SymbolKind.Method]
+            : ['always', SymbolKind.Boolean];
       const ranges = { range: rangeOf(node), selectionRange: keywordRange(node, keyword) };
       return [{ name: headerText(node), kind, ...ranges, children: variables.get(node) }];
     }

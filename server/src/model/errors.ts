@@ -25,6 +25,7 @@ export class OptionError extends UsageError {
       | 'output'
       | 'fail'
       | 'append'
+      | 'upgrade'
       | 'delivery',
     message: string,
   ) {

@@ -23,7 +23,7 @@ export interface Identity {
   readonly self: Location;
   /** The work of a tick or of an idle daemon's timeout, which does not keep a run alive. */
   readonly background: boolean;
-  /** The number of the record that started the process, for its name. It is not stored. */
+  /** The number of the record that started the process, for its name. */
   readonly record?: number;
 }
 

@@ -143,6 +143,7 @@ export interface LaunchFields extends ReadingFields {
   /** `--name`; a launch configuration's own `name` is its title. */
   readonly runName?: string;
   readonly append?: boolean;
+  readonly upgrade?: boolean;
   readonly stopOnEntry?: boolean;
   readonly noDebug?: boolean;
   /** Asks for `STATE_EVENT`. Some clients give up at an event that they do not know. */

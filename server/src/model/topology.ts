@@ -54,8 +54,8 @@ export interface Component extends Statement {
   readonly passes?: readonly (readonly number[])[];
 }
 
-/** An `always` block. Its components are numbered after the topology's, but are no part of it. */
-export interface Invariant {
+/** An `always` or `on upgrade` block. Its components are numbered after the topology's, but are no part of it. */
+export interface Aside {
   readonly span: SourceSpan;
   readonly scope: number;
   readonly entry: Successor;
@@ -72,9 +72,9 @@ export interface SystemComponent {
   readonly role: 'resume' | 'return' | 'calls' | 'services';
 }
 
-/** A body with a hashmap of its own. Those of invariants come last. */
+/** A body with a hashmap of its own. Those of asides come last. */
 export interface Scope {
-  readonly kind: 'main' | 'proc' | 'trigger' | 'invariant';
+  readonly kind: 'main' | 'proc' | 'trigger' | 'invariant' | 'upgrade';
   readonly name: string;
   /** Those of an input trigger, with which its name ends. */
   readonly clauses?: readonly string[];
@@ -104,7 +104,9 @@ export interface Topology extends StormTopology<Component | SystemComponent> {
   readonly spoutInputs: readonly string[];
   readonly locations: readonly LocationDeclaration[];
   readonly scopes: readonly Scope[];
-  readonly invariants: readonly Invariant[];
+  readonly invariants: readonly Aside[];
+  /** With its tokens, since it runs only if they differ from the stored program's. */
+  readonly upgrade?: Aside & { readonly text: string };
   /** The statements without a component: `nil`, `eventually`, and the openings of a `choose`'s blocks. */
   readonly bareStatements: readonly Statement[];
   /** The test that is its main process, if one is, with all of its text. */

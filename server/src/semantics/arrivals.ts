@@ -25,6 +25,10 @@ export interface InputChannel {
   readonly greatest: number;
   readonly taken: number;
   readonly hasEnded: boolean;
+  /** In a stored run, until its checkpoint: more may come with a later command, so its end does not count yet. */
+  holdsEnd: boolean;
+  /** It holds its end, and has come to it. */
+  readonly isPaused: boolean;
   /** What it has come to that stops the run. */
   readonly refusal: InputError | undefined;
   /** A pipe may stay silent, so others do not wait for its turn. */

@@ -4,6 +4,7 @@ import type { Due } from '../model/schedule.js';
 import type { Store, StreamState, Waiter } from '../store/store.js';
 import { NO_TIME, type InputChannel } from './arrivals.js';
 import type { Effects } from './effects.js';
+import type { ProvisionalEnd } from './provisional-end.js';
 import type { Starter } from './starter.js';
 import { firstTickAfter, type Ticker } from './ticks.js';
 
@@ -34,6 +35,7 @@ export interface EventTimeParts {
   readonly clock: DataClock;
   /** Those with a `by`. */
   readonly channels: readonly InputChannel[];
+  readonly end: ProvisionalEnd | undefined;
 }
 
 /** Puts ticks, timers and records in the order of the data's clock. It reads only as far ahead as it must to be sure. */
@@ -45,9 +47,16 @@ export class EventTime {
   constructor(
     private readonly parts: EventTimeParts,
     tickers: readonly Ticker[],
-    stored: StreamState | undefined,
+    stored: (ticker: Ticker) => StreamState['ticks'][string] | undefined,
   ) {
-    this.tickers = tickers.map((ticker, position) => ({ ...ticker, multiple: stored?.ticks[position] ?? 0 }));
+    this.tickers = tickers.map((ticker) => {
+      const [multiple, period] = stored(ticker) ?? [];
+      // An upgrade can bring a new trigger, or another period.
+      return {
+        ...ticker,
+        multiple: period === ticker.period ? (multiple as number) : firstTickAfter(parts.clock.time, ticker),
+      };
+    });
   }
 
   get clock(): DataClock {
@@ -74,7 +83,7 @@ export class EventTime {
 
   /** The next thing to happen. `input`: more has to be read first. */
   find(): Due | 'input' | undefined {
-    const { store, starter } = this.parts;
+    const { store, starter, end } = this.parts;
     for (;;) {
       const slowest = this.slowestChannel;
       const held = store.nextHeld();
@@ -85,9 +94,10 @@ export class EventTime {
       if (this.dueAt === watermark && (due !== 'record' || (held?.heldBy as number) <= slowest.trigger.index))
         return due;
 
-      const arrival = slowest.take();
-      if (!arrival) return 'input';
-      starter.hold(arrival, slowest.trigger.index);
+      const channel = slowest.isPaused ? end?.nextBeside(slowest) : slowest;
+      const arrival = channel?.take();
+      if (channel && arrival) starter.hold(arrival, channel.trigger.index);
+      else if (!channel?.hasEnded) return 'input';
     }
   }
 

@@ -1,5 +1,5 @@
 import { ENDED, type Process } from '../model/process.js';
-import type { Invariant } from '../model/topology.js';
+import type { Aside } from '../model/topology.js';
 import { List } from '../model/values.js';
 import type { Store } from '../store/store.js';
 import type { Program } from './program.js';
@@ -9,7 +9,7 @@ import type { Answer } from './step.js';
 const INVARIANT_ID = -2;
 
 /** Undefined for an empty block. */
-export function invariantProcess(program: Program, { entry }: Invariant): Process | undefined {
+export function invariantProcess(program: Program, { entry }: Aside): Process | undefined {
   return typeof entry === 'number' ? program.processAtSpout(entry, INVARIANT_ID) : undefined;
 }
 
@@ -22,7 +22,7 @@ export function checkInvariants(program: Program, store: Store): void {
 export function checkInvariant(
   program: Program,
   store: Store,
-  invariant: Invariant,
+  invariant: Aside,
   picks: readonly number[],
 ): void {
   const { singleSteps } = program;

@@ -39,6 +39,11 @@ export class LiveVariables {
     return ((this.live[index] as Slots) & this.slotsOf(index, [variable])) !== 0n;
   }
 
+  /** For a caller, whose call is under way. */
+  isLiveAfter(index: number, variable: string): boolean {
+    return (this.liveAfter(index) & this.slotsOf(index, [variable])) !== 0n;
+  }
+
   /** The process without the values that it will never read, in its callers too. */
   withoutDead({ identity, at, variables, stack }: Process): Process {
     const frames: Frame[] = [];

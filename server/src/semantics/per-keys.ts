@@ -38,7 +38,7 @@ export class PerKeys {
   private readonly isKeyed: readonly boolean[];
 
   constructor(
-    program: Program,
+    private readonly program: Program,
     private readonly store: Store,
   ) {
     this.keyOf = keyReader(program);
@@ -49,8 +49,9 @@ export class PerKeys {
   /** False if the process has to wait, and has been parked. */
   enter(process: Process, key: Value): boolean {
     const { store } = this;
-    const fields = [process.at, key, process.identity.id];
-    const last = store.find(patternOf(BY_KEY, [process.at, key]));
+    const trigger = this.program.names.statementName(process.at);
+    const fields = [trigger, key, process.identity.id];
+    const last = store.find(patternOf(BY_KEY, [trigger, key]));
     if (!last) {
       store.add(PER_KEYS, fields, false);
       return true;

@@ -15,6 +15,7 @@ import { Machine, SingleSteps } from './code/machine.js';
 import { newHashmap, type Traps } from './code/region.js';
 import { Source } from './code/source.js';
 import { HashmapLayout, hiddenSlot } from './hashmap.js';
+import { Names } from './names.js';
 import { asProgramError, atLine, RunError } from './run-error.js';
 import type { Answer, Request } from './step.js';
 
@@ -26,7 +27,7 @@ export type Trigger<Kind extends Operation['kind']> = Component & {
 export class Program {
   /** The topology's. */
   readonly components: readonly Component[];
-  /** Those and, after them, the invariants'. */
+  /** Those and, after them, the asides'. */
   readonly allComponents: readonly Component[];
   readonly machine: Machine;
   readonly singleSteps: SingleSteps;
@@ -35,6 +36,7 @@ export class Program {
   /** Whether some trigger has a `by`, so that the clock is the data's. */
   readonly hasEventTime: boolean;
   private readonly layouts: readonly HashmapLayout[];
+  private knownNames: Names | undefined;
   private readonly services: ReadonlyMap<string, LocationDeclaration>;
 
   constructor(
@@ -43,7 +45,10 @@ export class Program {
     readonly settings: ReadonlyMap<string, Value>,
   ) {
     this.components = componentsOf(topology);
-    this.allComponents = this.components.concat(topology.invariants.flatMap(({ components }) => components));
+    this.allComponents = this.components.concat(
+      topology.invariants.flatMap(({ components }) => components),
+      topology.upgrade?.components ?? [],
+    );
     this.services = new Map(
       topology.locations.filter(({ kind }) => kind === 'service').map((service) => [service.name, service]),
     );
@@ -71,6 +76,10 @@ export class Program {
   /** The first trigger that says more of when records start than that they do. */
   get orderingTrigger(): Trigger<'input'> | undefined {
     return this.triggers('input').find(({ operation: { by, per, after } }) => by ?? per ?? after);
+  }
+
+  get names(): Names {
+    return (this.knownNames ??= new Names(this.allComponents, this.topology.scopes, this.layouts));
   }
 
   get makesLocations(): boolean {
@@ -151,7 +160,7 @@ export class Program {
     return (variables) => evaluate(variables, HOME);
   }
 
-  /** Of the record that started a process. A resumed run knows it only if the trigger has a variable for it. */
+  /** Of the record that started a process. Format 1 has it only if the trigger has a variable for it. */
   recordNumberOf(process: Process): number | undefined {
     const { operation } = this.component(process.identity.origin);
     const counter = operation.kind === 'input' ? operation.counter : undefined;

@@ -12,9 +12,11 @@ import {
   type InputChannel,
 } from './arrivals.js';
 import { watermarkOf, type EventTime } from './event-time.js';
+import type { ProvisionalEnd } from './provisional-end.js';
 import type { Starter } from './starter.js';
 
 const hasEnded = (channel: InputChannel): boolean => channel.hasEnded;
+const hasComeToEnd = (channel: InputChannel): boolean => channel.hasEnded || channel.isPaused;
 
 /** Channels without `by`, which take turns. */
 export class Turns {
@@ -28,7 +30,7 @@ export class Turns {
     for (let offset = 0; offset < channels.length; offset++) {
       const channel = channels[(first + offset) % channels.length] as InputChannel;
       const arrival = channel.take();
-      if (!arrival && (channel.hasEnded || channel.isLive)) continue;
+      if (!arrival && (channel.hasEnded || channel.isLive || channel.isPaused)) continue;
       remember(this);
       if (arrival) this.turn = (first + offset + 1) % channels.length;
       return arrival;
@@ -51,6 +53,7 @@ export class RecordOrder {
     private readonly store: Store,
     private readonly starter: Starter,
     readonly eventTime: EventTime | undefined,
+    private readonly end: ProvisionalEnd | undefined,
     random: Random | undefined,
   ) {
     const untimed = channels.filter(({ trigger }) => !trigger.operation.by);
@@ -62,7 +65,7 @@ export class RecordOrder {
   }
 
   get isUsedUp(): boolean {
-    return this.channels.every(hasEnded) && (this.eventTime?.isUsedUp ?? true);
+    return this.channels.every(hasComeToEnd) && (this.eventTime?.isUsedUp ?? true);
   }
 
   get refusal(): InputError | undefined {
@@ -84,6 +87,7 @@ export class RecordOrder {
     }
     const { eventTime, open, closed } = this;
     if (this.store.census.roots > 0) return joinsLast && this.join();
+    if (this.end?.settle(closed)) return this.startNext(false);
     if (closed.length > 0 && this.openAfter(false)) return this.startNext(false);
     if (!eventTime || !open.every(hasEnded)) return false;
 

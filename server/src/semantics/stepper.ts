@@ -3,7 +3,7 @@ import type { Location, Tuple } from '../model/values.js';
 import type { Recorded, Root, Store } from '../store/store.js';
 import type { Effects } from './effects.js';
 import type { Program } from './program.js';
-import { ROOT_BUDGET } from './step.js';
+import { makesRequest, ROOT_BUDGET } from './step.js';
 
 export const DELIVERIES = ['exactly-once', 'at-least-once'] as const;
 export type Delivery = (typeof DELIVERIES)[number];
@@ -51,7 +51,7 @@ export class Stepper {
     // A straggler from a failed attempt, whose root another attempt has finished.
     if (!root) return NONE;
     try {
-      return this.execute(root, turn);
+      return this.execute(root, turn, this.isReplayed(root));
     } catch (error) {
       throw this.program.locate(error, turn.process, true);
     }
@@ -71,21 +71,46 @@ export class Stepper {
    * Lets a changed process go on in a new root instead of taking its turn, so that no replay can undo the change.
    * False if an earlier attempt has been further, whose effects would then happen twice.
    */
-  divert({ root: id, step, limit }: Turn, changed: Process): boolean {
-    const root = this.store.root(id) as Root;
-    for (let later = step; later < limit; later++)
-      if (this.store.recorded(root, later) !== undefined) return false;
-    this.record(root, step, 'moved');
+  divert(turn: Turn, changed: Process): boolean {
+    const root = this.store.root(turn.root) as Root;
+    if (this.isOnRecord(root, turn)) return false;
+    this.record(root, turn.step, 'moved');
     this.effects.continueInRoot('cut', changed);
     return true;
   }
 
-  private execute(root: Root, turn: Turn): readonly Turn[] {
+  /**
+   * Replaces a root by one for each of its processes where that stands, so that no journal is left. It replays the
+   * steps that are on record, and takes the process whose error has stopped the run up to that statement.
+   */
+  settle(root: Root, failed: Process | undefined): void {
+    const { store, program, effects } = this;
+    const turns = [firstTurn(root, 0)];
+    const isBehind = ({ identity, at }: Process): boolean =>
+      identity.id === failed?.identity.id &&
+      at !== failed.at &&
+      !makesRequest(program.component(at).operation);
+    const hasGoneOn = (turn: Turn): boolean => this.isOnRecord(root, turn) || isBehind(turn.process);
+    if (!turns.every(hasGoneOn)) return;
+    for (const turn of turns) {
+      if (!hasGoneOn(turn)) effects.continueInRoot('cut', turn.process);
+      else if (root.cause !== 'call') turns.push(...this.execute(root, turn, true));
+    }
+    store.closeRoot(root);
+  }
+
+  /** Whether some attempt has taken this step, or one that follows from it, with an effect. */
+  private isOnRecord(root: Root, { step, limit }: Turn): boolean {
+    for (let later = step; later < limit; later++)
+      if (this.store.recorded(root, later) !== undefined) return true;
+    return false;
+  }
+
+  private execute(root: Root, turn: Turn, isRootReplayed: boolean): readonly Turn[] {
     const { process, step } = turn;
     const { program, pace } = this;
     const { context } = program.singleSteps;
     context.endsTurn = context.isHeavy = false;
-    const isRootReplayed = this.isReplayed(root);
     let answer = isRootReplayed ? this.store.recorded(root, step) : undefined;
     const isReplay = answer !== undefined;
     const request = isReplay ? undefined : program.request(process);

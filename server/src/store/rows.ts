@@ -1,5 +1,7 @@
+import type { ProgramText } from '../model/program-text.js';
 import type { LineMessage } from '../model/protocol.js';
 import type { Tuple } from '../model/values.js';
+import type { Naming } from './naming.js';
 import type { Cause, Line, Phase, Root, StreamState, Waiting } from './store.js';
 
 export const LINES_AT_A_TIME = 10_000;
@@ -49,26 +51,88 @@ export interface BlobRow {
   readonly content: string;
 }
 
-/** What makes a run this run and no other. Only hashes are kept, since a param can be a secret. */
+/** What a run is bound to beside its program. Only hashes are kept, since a param can be a secret. */
 export interface Fingerprint {
-  readonly program: string;
+  /** Of the compiled program, in format 1, which has no text. */
+  readonly program?: string;
   readonly params: Readonly<Record<string, string>>;
   readonly delivery: string;
 }
 
-/** A stretch of one input that has been read. `--append` begins a new one. */
+/** What has been read of one file or pipe. Format 1 has only the first two fields. */
 export interface Segment {
   readonly records: number;
+  /** Of their values. */
   readonly hash: string;
+  /** Of the first record's text, and of the others'. */
+  readonly head?: string;
+  readonly text?: string;
+  /** Short forms of `hash` and `text` after each of the first few records, and then at each doubling. */
+  readonly marks?: string;
+  /** The file's full path when it was last seen. */
+  readonly file?: string;
+  readonly isPipe?: boolean;
+  /** Of the file when all of it had been read. While it is the same, the file need not be opened. */
+  readonly stamp?: string;
+  /** It was the first that a command with `--append` has read. */
+  readonly isAppended?: boolean;
+  /** It is only the last line of the segment before it. */
+  readonly isRest?: boolean;
+}
+
+/** A last line without a line end, which may be only the first half of a record. */
+export interface LastLine {
+  /** As the user gave it, and as a segment has it. A pipe has only the first. */
+  readonly name: string;
+  readonly file?: string;
+  /** The position of its file's segment. Absent if it is that file's only record. */
+  readonly segment?: number;
+  readonly line: number;
+  readonly text: string;
+  /** Encoded, or else why it cannot be read. With neither, an upgrade has changed what the trigger reads. */
+  readonly values?: string;
+  readonly cause?: string;
+}
+
+/** How far an output's file had been written, if its stamp is still the same. */
+export interface WrittenFile {
+  readonly stamp: string;
+  /** Of all lines, and of its own rows among them. */
+  readonly lines: number;
+  readonly rows: number;
+}
+
+/** What a run keeps outside its store. Statements go by name, a trigger by that of its spout. */
+export interface Bookmark {
+  /** On the run's clock, which stands still while nothing runs it. */
+  readonly time: number;
+  /** The state of the generator that a `choose` draws from. */
+  readonly choices?: number;
+  readonly cursors: Readonly<Record<string, readonly Segment[]>>;
+  /** Those that are still to be read. */
+  readonly lastLines?: Readonly<Record<string, LastLine>>;
+  readonly streams?: StreamState;
+  /** Emitted, acked and failed, as of the last orderly stop. */
+  readonly counts?: Readonly<Record<string, readonly [number, number, number]>>;
+  /** By the name of the output. */
+  readonly files?: Readonly<Record<string, WrittenFile>>;
+}
+
+/** The state from when all records had been handed over and nothing could move. All that has followed can be taken back. */
+export interface Checkpoint extends Bookmark {
+  /** Tuples and waiters from this id on are younger. Those below it are set aside, and not deleted. */
+  readonly firstId: number;
+  readonly mainVariables?: string;
+  readonly linesPrinted: number;
 }
 
 /** The single row that says how far a run has come. */
-export interface RunRow {
+export interface RunRow extends Bookmark {
   readonly fingerprint: Fingerprint;
   readonly phase: Phase;
   /** Encoded. */
   readonly mainVariables?: string;
-  /** The error that ended the run for good; the process is encoded. */
+  /** The error that has ended the run, until the program is mended; the process is encoded. */
   readonly error?: LineMessage & {
     readonly isLimit: boolean;
     readonly process?: string;
@@ -78,19 +142,30 @@ export interface RunRow {
     readonly nextRootId: number;
     readonly freshLocations: number;
   };
-  /** On the run's clock, which stands still while nothing runs it. */
-  readonly time: number;
-  /** The state of the generator that a `choose` draws from. */
-  readonly choices?: number;
-  /** By the index of the INPUTspout. */
-  readonly cursors: Readonly<Record<number, readonly Segment[]>>;
-  readonly streams?: StreamState;
   /** The rows of outputs count as lines. */
   readonly linesPrinted: number;
   /** Those after this many may not have reached a terminal. */
   readonly linesShown: number;
-  /** Emitted, acked and failed by component, as of the last orderly stop. */
-  readonly counts?: readonly (readonly [number, number, number])[];
+  readonly checkpoint?: Checkpoint;
+}
+
+/** A run's program, as a database needs it. */
+export interface StoredProgram {
+  readonly text: ProgramText;
+  /** The columns of each output, for its view. */
+  readonly outputs: ReadonlyMap<string, readonly string[]>;
+}
+
+/** One transaction. */
+export interface Commit {
+  readonly changes: Changes;
+  readonly run: RunRow;
+  /** The database first goes back to it. */
+  readonly takesBackTo?: Checkpoint;
+  /** The `firstId` of a checkpoint that an earlier commit has made. */
+  readonly setsAsideBelow?: number;
+  /** Present if it is new or has changed. */
+  readonly program?: StoredProgram;
 }
 
 export interface Rows {
@@ -99,6 +174,8 @@ export interface Rows {
   readonly roots: Iterable<RootRow>;
   readonly journal: Iterable<JournalRow>;
   readonly blobs: Iterable<BlobRow>;
+  /** What the tasks of a cluster have counted, beyond the run's `counts`. */
+  readonly steps?: Iterable<{ readonly component: number; readonly steps: number }>;
 }
 
 /** The difference that some steps have made. It is written whole or not at all. */
@@ -127,10 +204,24 @@ export interface Database {
   readonly name: string;
   /** Undefined for a new run. */
   readonly run: RunRow | undefined;
-  /** Each in the order of its ids. The first `load` or `write` migrates an older format. */
-  load(): Promise<Rows>;
-  write(changes: Changes, run: RunRow): Promise<void>;
+  /** Undefined for a new run, and in format 1. */
+  readonly text: ProgramText | undefined;
+  /** Brings an older format up to date, in one transaction. Nothing is loaded or written before. */
+  migrate(program: StoredProgram, naming: Naming): Promise<void>;
+  /** Each in the order of its ids: as they are, or as they were at the checkpoint. */
+  load(checkpoint?: Checkpoint): Promise<Rows>;
+  write(commit: Commit): Promise<void>;
   /** The next few printed lines after that many; none at the end. */
   linesAfter(count: number): Promise<Line[]>;
   close(): Promise<void>;
+}
+
+/** What can be seen of a run from outside, all of one instant. */
+export interface Overview {
+  readonly run: RunRow | undefined;
+  readonly text: ProgramText | undefined;
+  /** The number of tuples at each location. */
+  readonly spaces: ReadonlyMap<string, number>;
+  readonly waiters: readonly string[];
+  readonly roots: number;
 }

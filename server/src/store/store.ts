@@ -109,15 +109,15 @@ export interface Progress {
 export interface StreamState {
   /** On the data's clock. Absent until that has started. */
   readonly time?: number;
-  /** For each `on every`, which multiple of its period comes next. */
-  readonly ticks: readonly number[];
-  /** By the index of the INPUTspout. */
-  readonly inputs: Readonly<Record<number, InputState>>;
+  /** For each `on every`, which multiple of which period comes next. Triggers go by the name of their spout. */
+  readonly ticks: Readonly<Record<string, readonly [multiple: number, period: number]>>;
+  readonly inputs: Readonly<Record<string, InputState>>;
 }
 
 export interface InputState {
   /** Of its records' times. */
   readonly greatest: number;
+  readonly late: number;
   /** The numbers of the records still to come that another trigger of this input has given to `on error`. */
   readonly reported: readonly number[];
 }

@@ -30,7 +30,7 @@ export function coverageOf({
   );
   const { bareStatements, test } = program.topology;
   const components = program.allComponents
-    .filter(({ kind }) => !isSpoutKind(kind))
+    .filter(({ kind, scope }) => !isSpoutKind(kind) && scope !== program.topology.upgrade?.scope)
     .map(({ span, index }) => ({ ...span, isReached: reached[index] === true || skipped.has(index) }));
   const bare = bareStatements.map(({ span }, index) => ({
     ...span,

@@ -2,6 +2,7 @@ import type { Process } from '../model/process.js';
 import { SingleSteps } from '../semantics/code/machine.js';
 import { LiveVariables } from '../semantics/live-variables.js';
 import type { Program } from '../semantics/program.js';
+import { Reach } from '../semantics/reach.js';
 import { FreshLocations } from './fresh-locations.js';
 import type { InputPlan } from './input-plan.js';
 import {
@@ -12,7 +13,6 @@ import {
   type ProcessItem,
   type TupleItem,
 } from './items.js';
-import { Reach } from './observers.js';
 import { isBlindToOrder } from './order.js';
 import type { ServiceAnswers } from './service-answers.js';
 
@@ -66,10 +66,10 @@ export class Model implements Subject {
     const live = (this.live = new LiveVariables(program));
     this.renumbers = program.makesLocations && !this.reduces('pinned');
     const keepsAll = !this.reduces('local');
-    this.contested = new Reach(program, ({ seesAbsence }) => seesAbsence);
-    this.jobs = new Reach(program, ({ seesOrigin }) => keepsAll || seesOrigin);
+    this.contested = new Reach(program.allComponents, ({ seesAbsence }) => seesAbsence);
+    this.jobs = new Reach(program.allComponents, ({ seesOrigin }) => keepsAll || seesOrigin);
     this.ordered = new Reach(
-      program,
+      program.allComponents,
       ({ seesOrder }, component) => seesOrder && (keepsAll || !isBlindToOrder(program, live, component)),
     );
   }

@@ -1,18 +1,27 @@
+import type { FileSource } from '../../io/input/file-source.js';
 import type { StoredLines } from '../../io/output/output-files.js';
-import type { RunResources } from '../../io/set-up.js';
-import { checkFingerprint, fingerprintOf } from '../../io/storage/fingerprint.js';
-import type { InputCursor } from '../../io/storage/input-cursor.js';
-import { resumeInput } from '../../io/storage/open-storage.js';
+import { fingerprintOf, programToUpgrade } from '../../io/storage/fingerprint.js';
+import { resumeInput } from '../../io/storage/input/resume.js';
+import type { ResumedSource } from '../../io/storage/input/resumed-source.js';
 import { UsageError, type InputError } from '../../model/errors.js';
+import type { Written } from '../../model/program-text.js';
 import type { Program } from '../../semantics/program.js';
 import type { Delivery } from '../../semantics/stepper.js';
 import { tickersOf } from '../../semantics/ticks.js';
-import { FORMAT_VERSION } from '../../store/durable/formats.js';
+import { cursorsOfFormatOne } from '../../store/durable/format-one.js';
+import { FIRST_FORMAT, FORMAT_VERSION } from '../../store/durable/formats.js';
 import { withoutPassword, type RunAddress } from '../../store/postgres/address.js';
 import { Connection } from '../../store/postgres/connection.js';
 import { databaseTime, lock, tasksCheckedIn } from '../../store/postgres/coordination.js';
-import { linesAfter } from '../../store/postgres/database.js';
-import { ensureSchema, hasSchema, heldInOlderFormat, migrate } from '../../store/postgres/schema.js';
+import { dropCheckpoint, linesAfter } from '../../store/postgres/database.js';
+import {
+  ensureSchema,
+  hasSchema,
+  heldInOlderFormat,
+  migrate,
+  readText,
+  writeProgram,
+} from '../../store/postgres/schema.js';
 import { hasStopped, readState, writeState, type State } from '../../store/postgres/state.js';
 import type { Line } from '../../store/store.js';
 import { NimbusError, type Nimbus } from '../../storm/nimbus.js';
@@ -31,7 +40,8 @@ import { patiently } from './patience.js';
 
 export interface Submission {
   readonly program: Program;
-  readonly sources: RunResources['sources'];
+  readonly written: Written;
+  readonly sources: readonly FileSource[];
   /** That of the program. */
   readonly folder: string;
   readonly settings: ReadonlyMap<string, string>;
@@ -70,14 +80,14 @@ export class Client {
     readonly state: State,
     private deployment: Deployment | undefined,
     private readonly launchSeconds: number,
-    cursors: readonly InputCursor[],
+    sources: readonly ResumedSource[],
   ) {
-    this.feeder = new Feeder(run, submission.sources, cursors, state, this.wakeup);
+    this.feeder = new Feeder(run, sources, state, this.wakeup);
   }
 
   /** Makes every check that needs no topology. A refusal leaves cluster and database as they were. */
   static async connect(submission: Submission): Promise<Client> {
-    const { program, nimbus, address, delivery, sources } = submission;
+    const { program, nimbus, address, delivery, written } = submission;
     const ordering = program.orderingTrigger;
     if (ordering)
       throw new UsageError(
@@ -86,14 +96,19 @@ export class Client {
     tickersOf(program);
     const connection = new Connection(address, 'shared');
     const state = (await hasSchema(connection)) ? await readState(connection) : {};
-    if (state.fingerprint)
-      checkFingerprint(connection.description, state.fingerprint, fingerprintOf(program, delivery));
-    const progress = { cursors: state.cursors, phase: state.isSealed ? ('end' as const) : state.phase };
-    const cursors = await resumeInput(
-      sources,
-      { name: connection.description, run: progress },
-      submission.append,
-    );
+    const { description: name } = connection;
+    if (state.fingerprint) {
+      const stored = { name, fingerprint: state.fingerprint, text: await readText(connection, state) };
+      programToUpgrade(stored, program, { ...written, fingerprint: fingerprintOf(program, delivery) }, false);
+    }
+    const positions =
+      state.format === FIRST_FORMAT ? { cursors: cursorsOfFormatOne(state, program.names) } : state;
+    const isFinal = state.isSealed === true || state.phase === 'end' || state.checkpoint !== undefined;
+    const sources = await resumeInput(program, submission.sources, positions, {
+      database: name,
+      append: submission.append,
+      isFinal,
+    });
 
     const isOver = state.isFinished || state.error !== undefined;
     const deployment = isOver ? undefined : await findDeployment(nimbus, address.name);
@@ -104,9 +119,9 @@ export class Client {
     if (!deployment && !isOver) await requireSlots(nimbus, submission.workers);
     const launchSeconds = isOver ? 0 : await nimbus.launchSeconds();
     await ensureSchema(connection);
-    await migrate(connection);
+    await migrate(connection, { text: written.text, outputs: program.outputs }, program.names);
     const run = await SharedRun.join(connection, program, delivery, CLIENT_TASK);
-    return new Client(submission, run, await readState(connection), deployment, launchSeconds, cursors);
+    return new Client(submission, run, await readState(connection), deployment, launchSeconds, sources);
   }
 
   get isOver(): boolean {
@@ -183,7 +198,10 @@ export class Client {
     });
     await this.run.transact(async ({ effects, newState }) => {
       await lock(connection, 'phases');
-      if ((await readState(connection)).fingerprint) return;
+      const { fingerprint, checkpoint } = await readState(connection);
+      await writeProgram(connection, { text: this.submission.written.text, outputs: program.outputs });
+      if (checkpoint) await dropCheckpoint(connection);
+      if (fingerprint) return;
       const main = program.mainProcess();
       if (main) effects.continueInRoot('main', main);
       Object.assign(newState, { fingerprint: fingerprintOf(program, delivery), phase: 'main' });

@@ -1,6 +1,6 @@
 import { InputFeed } from '../../io/input/feed.js';
-import type { RecordSource } from '../../io/input/source.js';
-import { segmentsByTrigger, type InputCursor } from '../../io/storage/input-cursor.js';
+import { positionsOf } from '../../io/storage/input/resume.js';
+import type { ResumedSource } from '../../io/storage/input/resumed-source.js';
 import { UsageError, type InputError } from '../../model/errors.js';
 import type { Process } from '../../model/process.js';
 import { refusalOf } from '../../semantics/arrivals.js';
@@ -25,12 +25,11 @@ export class Feeder {
 
   constructor(
     private readonly run: SharedRun,
-    sources: readonly RecordSource[],
-    private readonly cursors: readonly InputCursor[],
+    private readonly sources: readonly ResumedSource[],
     state: State,
     private readonly wakeup: Wakeup,
   ) {
-    this.input = new InputFeed(run.program, sources, wakeup.ring, cursors, state.streams?.inputs);
+    this.input = new InputFeed(run.program, sources, wakeup.ring, state.streams);
     this.storedCursors = JSON.stringify(state.cursors ?? {});
   }
 
@@ -69,7 +68,7 @@ export class Feeder {
 
   private async store(processes: readonly Process[], isSealed: boolean): Promise<void> {
     const { connection } = this.run;
-    const cursors = segmentsByTrigger(this.input.sources, this.cursors);
+    const { cursors, lastLines } = positionsOf(this.run.program, this.sources);
     await patiently(() =>
       this.run.transact(async ({ effects, newState }) => {
         await lock(connection, 'input');
@@ -79,7 +78,12 @@ export class Feeder {
           for (const process of processes) effects.continueInRoot('input', process);
         else if (stored !== JSON.stringify(cursors))
           throw new UsageError(`Another client is feeding the run in ${connection.description}.`);
-        Object.assign(newState, { cursors, streams: { ticks: [], inputs: this.input.state }, isSealed });
+        Object.assign(newState, {
+          cursors,
+          lastLines,
+          streams: { ticks: {}, inputs: this.input.state },
+          isSealed,
+        });
       }),
     );
     this.storedCursors = JSON.stringify(cursors);

@@ -1,4 +1,5 @@
 import { Run } from '../../embedded/run.js';
+import { OutputFiles } from '../../io/output/output-files.js';
 import type { RunResources } from '../../io/set-up.js';
 import { shapeCatalogue } from '../../io/storage/shapes.js';
 import type { Outcome } from '../../semantics/outcome.js';
@@ -17,9 +18,12 @@ export function finalState(
   const { connection, program } = shared;
   return connection.transaction(async () => {
     const database = await databaseOn(connection, shapeCatalogue(program));
-    const earlier = database.run as RunRow;
-    const store = await DurableStore.load(database, earlier.fingerprint);
-    const run = new Run(program, { services, sources: [], storage: { store, cursors: [], earlier } });
+    const store = await DurableStore.load(database, {
+      naming: program.names,
+      fingerprint: (database.run as RunRow).fingerprint,
+    });
+    const storage = { store, sources: [], files: new OutputFiles(program, []), earlier: store.earlier };
+    const run = new Run(program, { services, sources: [], storage });
     const { halt, isFinished } = await readState(connection);
     if (halt)
       run.stop({

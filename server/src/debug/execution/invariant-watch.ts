@@ -1,6 +1,6 @@
 import type { Run } from '../../embedded/run.js';
 import { ENDED, type Process } from '../../model/process.js';
-import type { Invariant } from '../../model/topology.js';
+import type { Aside } from '../../model/topology.js';
 import type { List, Tuple } from '../../model/values.js';
 import { Context } from '../../semantics/code/context.js';
 import type { Access } from '../../semantics/effects.js';
@@ -21,7 +21,7 @@ export interface Breach {
 }
 
 interface Watched {
-  readonly invariant: Invariant;
+  readonly invariant: Aside;
   readonly looks: Looks;
   isDue: boolean;
   cause: Change | undefined;

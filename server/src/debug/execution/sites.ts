@@ -44,10 +44,10 @@ function leftOut({ program }: SourceFile, analysis: Analysis, { test }: Topology
   const isRun = (element: ast.Element): boolean =>
     ast.isTest(element)
       ? program === analysis.program && testName(element) === test?.name
-      : program === analysis.program && !test;
+      : program === analysis.program && !test && !ast.isUpgrade(element);
   return [
     ...statementsOf(program),
-    ...program.elements.filter((each) => ast.isTest(each) || ast.isTrigger(each)),
+    ...program.elements.filter((each) => ast.isTest(each) || ast.isTrigger(each) || ast.isUpgrade(each)),
   ]
     .filter((element) => !isRun(element))
     .map((element) => ({ span: spanOf(rangeOf(element)), reason: NOT_RUN }));

@@ -1,10 +1,10 @@
 import { dirname, isAbsolute, resolve } from 'node:path';
 import { compile } from '../../compiler/compile.js';
+import { writtenOf } from '../../compiler/program-text.js';
 import { parseFailure } from '../../embedded/faults.js';
 import type { RunOptions } from '../../embedded/run-options.js';
 import { parseInputs, READING_OPTIONS, type InputOptions } from '../../io/input/options.js';
 import { STDIN } from '../../io/input/source.js';
-import { openOutputs } from '../../io/output/output-files.js';
 import { checkedSchedule, readSchedule, scheduleHash } from '../../io/schedule-file.js';
 import { loadProgram, type Launch } from '../../io/set-up.js';
 import { firstErrorOf, type Analysis } from '../../language/analysis.js';
@@ -46,7 +46,7 @@ export async function load(fields: LaunchFields, onNotice?: InputOptions['onNoti
   const error = firstErrorOf(analysis);
   if (error) throw new UsageError(`${placeText(fileName(path), error)}: ${error.message}`);
   try {
-    const [program, resources] = await loadProgram(
+    const [program, resources, files] = await loadProgram(
       compile(analysis, {
         parallelism: wholeNumber(fields, 'parallelism', 1, LIMITS.parallelism),
         test: testOf(fields, analysis),
@@ -62,21 +62,22 @@ export async function load(fields: LaunchFields, onNotice?: InputOptions['onNoti
         ...fileOptionsOf(fields),
         cwd: fields.cwd ?? folder,
         onNotice,
+        append: fields.db !== undefined && fields.append,
         path,
         storage:
           fields.db === undefined
             ? undefined
             : {
                 ...options,
+                ...writtenOf(analysis),
                 db: isPostgresUrl(fields.db) ? fields.db : resolve(fields.cwd ?? folder, fields.db),
                 name: fields.runName ?? defaultName(path),
-                append: fields.append,
+                upgrade: fields.upgrade,
               },
       },
     );
     const hasLostSchedule = isOfAnotherProgram(fields.schedule, program);
     const schedule = hasLostSchedule ? undefined : scheduleOf(fields, fields.cwd ?? folder, program);
-    const files = await openOutputs(program, resources);
     return { path, analysis, program, resources, files, options: { ...options, schedule }, hasLostSchedule };
   } catch (cause) {
     throw inLaunchTerms(cause, path);

@@ -1,5 +1,4 @@
 import type { InputParameter } from '../../model/operations.js';
-import { detached } from '../../semantics/values/texts.js';
 import { Decoder } from './decoder.js';
 import { Unreadable, type RecordBatch, type SourceRecord } from './source.js';
 
@@ -42,14 +41,15 @@ export class Found {
     this.texts[position] = text;
   }
 
-  batchOf(file: string): RecordBatch {
+  batchOf(file: string, isUnended: boolean): RecordBatch {
     const { records, lines, texts } = this;
     records.length = this.count;
     return {
       file,
       records,
+      isUnended,
       lineOf: (position) => lines[position] as number,
-      textOf: (position) => detached(texts[position] as string),
+      textOf: (position) => texts[position] as string,
     };
   }
 }
@@ -70,7 +70,7 @@ export async function* readBatches(
       if (!chunk) reader.finish(found);
     } finally {
       lastCount = found.count;
-      if (found.count > 0) yield found.batchOf(file);
+      if (found.count > 0) yield found.batchOf(file, !chunk && found.count === 1);
     }
   }
   for await (const chunk of chunks) yield* batchOf(chunk);

@@ -7,13 +7,13 @@ import type { Program, Trigger } from '../../semantics/program.js';
 import { nextToRead } from '../../semantics/record-order.js';
 import { detached } from '../../semantics/values/texts.js';
 import type { InputState, StreamState } from '../../store/store.js';
-import { hashedPart, type InputCursor } from '../storage/input-cursor.js';
 import { Judge, Late } from './judge.js';
 import { LateStreak } from './late-streak.js';
 import { ReadAhead } from './read-ahead.js';
 import {
   recordMessage,
   Unreadable,
+  type Cursor,
   type RecordBatch,
   type RecordSource,
   type SourceRecord,
@@ -29,6 +29,9 @@ class Channel implements InputChannel {
   refusal: InputError | undefined = undefined;
   /** The other triggers of its input. */
   siblings: readonly Channel[] = [];
+  /** While this is set, it stops short of its end, and of a last line that may be only half a record. */
+  holdsEnd = false;
+  private readonly cursor: Cursor | undefined;
   private readonly judge: Judge;
   private readonly errorSpout: number | undefined;
   private readonly reported: Map<number, true>;
@@ -39,26 +42,36 @@ class Channel implements InputChannel {
     private readonly source: RecordSource,
     private readonly program: Program,
     wake: () => void,
-    private readonly cursor: InputCursor | undefined,
-    stored: InputState | undefined,
+    streams: StreamState | undefined,
   ) {
+    const stored = streams?.inputs[program.names.statementName(source.trigger)];
+    const cursor = (this.cursor = source.cursor);
     this.trigger = program.component(source.trigger) as Trigger<'input'>;
-    this.judge = new Judge(program, this.trigger);
+    this.judge = new Judge(program, this.trigger, streams?.time ?? NO_TIME);
     this.late = this.judge.late;
     this.isLive = source.size === undefined;
     this.errorSpout = program.triggers('error')[0]?.index;
     this.greatest = stored?.greatest ?? NO_TIME;
     this.reported = new Map(stored?.reported.map((number) => [number, true]));
     this.taken = cursor?.records ?? 0;
-    this.batches = new ReadAhead(source, wake, cursor?.unread);
+    this.batches = new ReadAhead(source, wake);
   }
 
   get hasEnded(): boolean {
-    return this.batches.end === 'ended' && this.ahead.size === 0;
+    return this.batches.end === 'ended' && this.ahead.size === 0 && !this.holdsEnd;
+  }
+
+  get isPaused(): boolean {
+    const { batches, cursor } = this;
+    return (
+      this.holdsEnd &&
+      (batches.end === 'ended' ||
+        (cursor?.provisional !== undefined && batches.current === cursor.provisional))
+    );
   }
 
   get state(): InputState {
-    return { greatest: this.greatest, reported: [...this.reported.keys()] };
+    return { greatest: this.greatest, late: this.late, reported: [...this.reported.keys()] };
   }
 
   take(): Arrival | undefined {
@@ -76,7 +89,7 @@ class Channel implements InputChannel {
 
   private read(): Arrival | undefined {
     const { batches, reported } = this;
-    for (let batch; !this.refusal && (batch = batches.current);) {
+    for (let batch; !this.refusal && !this.isPaused && (batch = batches.current);) {
       const { position } = batches;
       const number = this.taken + 1;
       const verdict = this.judge.judge(batch.records[position] as SourceRecord, number, this.greatest);
@@ -85,7 +98,7 @@ class Channel implements InputChannel {
         const message = recordMessage(batch.file, batch.lineOf(position), verdict.cause);
         return void (this.refusal = new InputError(message, this.trigger.span.line));
       }
-      this.cursor?.note(hashedPart(batch, position));
+      this.cursor?.note(batch, position);
       this.taken = number;
       batches.step();
       const wasReported = reported.size > 0 && reported.has(number);
@@ -124,15 +137,12 @@ export class InputFeed {
   readonly channels: readonly Channel[];
 
   constructor(
-    program: Program,
+    private readonly program: Program,
     readonly sources: readonly RecordSource[],
     wake: () => void,
-    cursors?: readonly InputCursor[],
-    stored?: StreamState['inputs'],
+    stored?: StreamState,
   ) {
-    this.channels = sources.map(
-      (source, position) => new Channel(source, program, wake, cursors?.[position], stored?.[source.trigger]),
-    );
+    this.channels = sources.map((source) => new Channel(source, program, wake, stored));
     for (const channel of this.channels)
       channel.siblings = this.channels.filter(
         (other) => other !== channel && inputName(other.trigger) === inputName(channel.trigger),
@@ -157,7 +167,9 @@ export class InputFeed {
   }
 
   get state(): StreamState['inputs'] {
-    return Object.fromEntries(this.channels.map(({ trigger, state }) => [trigger.index, state]));
+    return Object.fromEntries(
+      this.channels.map(({ trigger, state }) => [this.program.names.statementName(trigger.index), state]),
+    );
   }
 
   refill(): void {

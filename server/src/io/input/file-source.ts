@@ -10,6 +10,7 @@ import { Lines } from './lines.js';
 import { MissingKeys } from './missing-keys.js';
 import { FieldName } from './names.js';
 import { RecordError } from './record-error.js';
+import type { Row } from './rows.js';
 import type { SharedPipe } from './shared-pipe.js';
 import { displayName, recordMessage, type RecordBatch, type RecordSource } from './source.js';
 import { TableReader, type TableSetUp } from './table-reader.js';
@@ -41,10 +42,14 @@ export class FileSource implements RecordSource {
   private readonly missingKeys: MissingKeys;
   /** The reader of the last table. */
   private table: TableReader | undefined;
+  private readonly pipes: ReadonlyMap<InputFile, AsyncIterable<Uint8Array>>;
+  /** Of its trigger. */
+  readonly line: number;
+  private following: FollowedFile | undefined;
 
   constructor(
     { index, span, operation: { parameters, whole } }: Trigger<'input'>,
-    private readonly input: Input,
+    readonly input: Input,
   ) {
     const { name, files, followed, names, reading, notify } = input;
     const size = files.reduce((sum, file) => sum + (file.size ?? NaN), 0);
@@ -58,8 +63,9 @@ export class FileSource implements RecordSource {
       name,
       notify,
     );
-    const pipes = new Map([...input.pipes].map(([file, pipe]) => [file, pipe.reader()]));
-    this.batches = this.read(pipes, span.line);
+    this.pipes = new Map([...input.pipes].map(([file, pipe]) => [file, pipe.reader()]));
+    this.line = span.line;
+    this.batches = this.readAll();
   }
 
   notify(message: string): void {
@@ -72,40 +78,71 @@ export class FileSource implements RecordSource {
     for (const pipe of this.input.pipes.values()) pipe.close();
   }
 
-  private async *read(
-    pipes: ReadonlyMap<InputFile, AsyncIterable<Uint8Array>>,
-    triggerLine: number,
-  ): AsyncGenerator<RecordBatch, void> {
+  /** From now on, the followed file is not lost if it is rotated. */
+  watch(): void {
+    const { followed } = this.input;
+    this.following ??= followed && new FollowedFile(followed.path, this.closing.signal);
+  }
+
+  /** As far as it goes now. A pipe can be read only once. */
+  read(file: InputFile): AsyncGenerator<RecordBatch, void> {
     const { signal } = this.closing;
-    const { files, followed, reading } = this.input;
-    // It may be rotated while the files before it are read.
-    const last = followed && new FollowedFile(followed.path, signal);
-    for (const file of files) {
-      const { path, isPacked } = file;
-      this.table = undefined;
-      try {
-        const contents =
-          last && file === followed
-            ? last.contents()
-            : [pipes.get(file) ?? createReadStream(path, { signal })];
-        for (const content of contents) {
-          const chunks = this.counted(content);
-          yield* readBatches(
-            path,
-            isPacked ? unpacked(chunks) : chunks,
-            reading.encoding,
-            this.readerFor(file),
-          );
-        }
-      } catch (error) {
-        const message =
-          error instanceof RecordError
-            ? recordMessage(path, error.line, error.message)
-            : fileProblem(displayName(path), error);
-        throw new InputError(message, triggerLine);
-      }
+    return this.batchesOf(
+      file,
+      () => this.pipes.get(file) ?? createReadStream(file.path, { signal }),
+      undefined,
+    );
+  }
+
+  /** The followed file, and each that takes its name. */
+  *follow(): Generator<AsyncGenerator<RecordBatch, void>, void> {
+    const file = this.input.followed as InputFile;
+    const before = this.table;
+    try {
+      for (const content of (this.following as FollowedFile).contents())
+        yield this.batchesOf(file, () => content, this.table === before ? undefined : this.table?.header);
+    } catch (error) {
+      throw this.refusal(file, error);
     }
+  }
+
+  /** Once all has been read. */
+  finish(): void {
     this.missingKeys.report(true);
+  }
+
+  private async *readAll(): AsyncGenerator<RecordBatch, void> {
+    const { files, followed } = this.input;
+    this.watch();
+    for (const file of files)
+      for (const batches of file === followed ? this.follow() : [this.read(file)]) yield* batches;
+    this.finish();
+  }
+
+  private async *batchesOf(
+    file: InputFile,
+    open: () => AsyncIterable<Uint8Array>,
+    header: Row | undefined,
+  ): AsyncGenerator<RecordBatch, void> {
+    try {
+      const chunks = this.counted(open());
+      yield* readBatches(
+        file.path,
+        file.isPacked ? unpacked(chunks) : chunks,
+        this.input.reading.encoding,
+        this.readerFor(file, header),
+      );
+    } catch (error) {
+      throw this.refusal(file, error);
+    }
+  }
+
+  private refusal({ path }: InputFile, error: unknown): InputError {
+    const message =
+      error instanceof RecordError
+        ? recordMessage(path, error.line, error.message)
+        : fileProblem(displayName(path), error);
+    return new InputError(message, this.line);
   }
 
   private async *counted(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array, void> {
@@ -115,7 +152,7 @@ export class FileSource implements RecordSource {
     }
   }
 
-  private readerFor({ path, format }: InputFile): RecordReader {
+  private readerFor({ path, format }: InputFile, header: Row | undefined): RecordReader {
     const { setUp, missingKeys } = this;
     switch (format) {
       case 'text':
@@ -130,7 +167,7 @@ export class FileSource implements RecordSource {
           setUp,
           format === 'csv' ? ',' : '\t',
           (line, remark) => this.input.notify(recordMessage(path, line, remark)),
-          this.table?.header,
+          header,
         );
         return new Lines(this.table);
     }

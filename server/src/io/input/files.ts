@@ -11,6 +11,7 @@ export interface InputFile {
   readonly isPacked: boolean;
   /** Undefined for a pipe or a terminal. */
   readonly size: number | undefined;
+  readonly stamp: string;
 }
 
 const PACKED = /\.gz$/i;
@@ -24,10 +25,10 @@ const FORMAT_BY_ENDING = new Map<string, InputFormat>([
 ]);
 
 /** The paths that a file's name or a glob stands for, in the order of reading. */
-export function pathsOf(given: string, cwd: string | undefined): string[] {
+export function pathsOf(given: string, cwd: string | undefined, mayBeEmpty = false): string[] {
   if (!isGlob(given, cwd)) return [pathOf(given, cwd)];
   const paths = globSync(...search(given, cwd)).sort();
-  if (paths.length === 0) throw new OptionError('input', `No file matches ${given}.`);
+  if (paths.length === 0 && !mayBeEmpty) throw new OptionError('input', `No file matches ${given}.`);
   return paths;
 }
 
@@ -47,7 +48,13 @@ export function inputFile(path: string, { format }: Reading): InputFile {
     format: format ?? FORMAT_BY_ENDING.get(extname(path.replace(PACKED, '')).toLowerCase()) ?? 'text',
     isPacked: PACKED.test(path),
     size: stats.isFile() ? stats.size : undefined,
+    stamp: stampOf(stats),
   };
+}
+
+/** Stays the same when a file is renamed, and changes when it is written to. */
+export function stampOf({ ino, size, mtimeMs }: Stats): string {
+  return `${ino} ${size} ${mtimeMs}`;
 }
 
 export function isTable({ format }: InputFile): boolean {

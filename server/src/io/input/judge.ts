@@ -23,6 +23,8 @@ export class Judge {
   constructor(
     program: Program,
     private readonly trigger: Trigger<'input'>,
+    /** Where the data's clock stood when the run was resumed. */
+    private readonly earliest: number,
   ) {
     const {
       index,
@@ -52,6 +54,10 @@ export class Judge {
       return new Unreadable(`'by' fails for this record: ${error.message.replace(/\.$/, '')}`);
     }
     if (typeof time !== 'number') return new Unreadable(notATime(time));
+    if (time < this.earliest)
+      return new Unreadable(
+        `this record is late, as the clock of the stored run is ${spanText(this.earliest - time)} ahead of it`,
+      );
     if (time < greatest - this.late) return new Late(tooLate(greatest - time));
     return { spout, variables: this.bindTime ? this.bindTime(variables, time) : variables, number, time };
   }

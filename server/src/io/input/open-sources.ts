@@ -1,5 +1,6 @@
 import { OptionError, UsageError } from '../../model/errors.js';
 import { didYouMean, nearName } from '../../model/near-name.js';
+import { inputName } from '../../semantics/arrivals.js';
 import type { Program, Trigger } from '../../semantics/program.js';
 import { FileSource, type Input } from './file-source.js';
 import { inputFile, isTable, pathsOf } from './files.js';
@@ -13,19 +14,17 @@ import {
   type InputOptions,
 } from './options.js';
 import { SharedPipe } from './shared-pipe.js';
-import { displayName, STDIN, type RecordSource } from './source.js';
+import { displayName, STDIN } from './source.js';
 import { labelsOf, missingFrom } from './table-header.js';
 
 type Triggers = readonly Trigger<'input'>[];
 
-const inputName = ({ operation }: Trigger<'input'>): string => operation.source ?? UNNAMED;
-
 /** One source for each input trigger. Nothing is read yet. Wrong options are thrown as a `UsageError`. */
-export function openSources(program: Program, options: InputOptions): RecordSource[] {
+export function openSources(program: Program, options: InputOptions): FileSource[] {
   const triggers = program.triggers('input');
   checkNames(triggers, options);
   const inputs = new Map(
-    [...options.inputs.keys()].map((name) => [name, openInput(name, triggers, options)]),
+    [...new Set(triggers.map(inputName))].map((name) => [name, openInput(name, triggers, options)]),
   );
   checkColumns(inputs, options);
   return triggers.map((trigger) => {
@@ -38,7 +37,9 @@ export function openSources(program: Program, options: InputOptions): RecordSour
 function openInput(name: string, triggers: Triggers, options: InputOptions): Input {
   const given = [options.inputs.get(name) ?? []].flat();
   const reading = readingOf(options, name);
-  const files = given.flatMap((text) => pathsOf(text, options.cwd)).map((path) => inputFile(path, reading));
+  const files = given
+    .flatMap((text) => pathsOf(text, options.cwd, options.append))
+    .map((path) => inputFile(path, reading));
   const pipes = files.filter(({ path, size }) => path === STDIN || size === undefined);
   const last = files.at(-1);
   const names = triggers
@@ -85,7 +86,7 @@ function checkNames(triggers: Triggers, options: InputOptions): void {
     );
   }
   for (const trigger of triggers) {
-    if (inputs.has(inputName(trigger))) continue;
+    if (inputs.has(inputName(trigger)) || options.append) continue;
     throw new OptionError(
       'input',
       `The trigger on line ${trigger.span.line} needs input. Give it with ${optionFor(inputName(trigger))}, where - is stdin.`,

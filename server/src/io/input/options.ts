@@ -29,6 +29,8 @@ export interface InputOptions extends ReadingOptions {
   /** Files and globs, by the name of the input. */
   readonly inputs: ReadonlyMap<string, string | readonly string[]>;
   readonly follow?: boolean;
+  /** To a stored run, so an input may have nothing to give. */
+  readonly append?: boolean;
   /** Gets a line for the user about something that does not stop the run. */
   readonly onNotice?: (message: string) => void;
 }

@@ -19,9 +19,8 @@ export class ReadAhead {
   constructor(
     private readonly source: RecordSource,
     private readonly wake: () => void,
-    first: RecordBatch | undefined,
   ) {
-    this.readAfter((this.link = { batch: first }));
+    this.readAfter((this.link = { batch: undefined }));
   }
 
   /** Undefined once it is used up. */

@@ -14,9 +14,11 @@ export interface RecordBatch {
   /** As the user gave it, or as a glob found it. */
   readonly file: string;
   readonly records: readonly SourceRecord[];
+  /** Its record is the file's last, and has no line end. */
+  readonly isUnended: boolean;
   /** Where a record begins, from 1. Only bad records are asked about, but any may turn out to be one. */
   lineOf(position: number): number;
-  /** As written, without its line end. */
+  /** As written, without its line end. It keeps its whole chunk alive. */
   textOf(position: number): string;
 }
 
@@ -33,9 +35,19 @@ export interface RecordSource {
   readonly bytesRead: number;
   /** Where nothing more can be read, it rejects with an `InputError`, after the last record that could. */
   readonly batches: AsyncIterator<RecordBatch, void>;
+  /** Present in a stored run. */
+  readonly cursor?: Cursor;
   /** Points out what is odd about the input, and no error. */
   notify(message: string): void;
   close(): void;
+}
+
+/** Keeps track of how far a source has been taken. */
+export interface Cursor {
+  readonly records: number;
+  /** A last batch that may be only half a record. */
+  readonly provisional: RecordBatch | undefined;
+  note(batch: RecordBatch, position: number): void;
 }
 
 export const STDIN = '-';

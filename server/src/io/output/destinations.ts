@@ -11,6 +11,7 @@ import { FORMAT_BY_ENDING, type RowFormat } from './row-text.js';
 export interface Destination {
   readonly output: string;
   readonly path: string;
+  readonly columns: readonly string[];
   readonly format: RowFormat;
 }
 
@@ -39,7 +40,8 @@ export function destinationsOf(
       throw refusal(
         `--output ${path}: the name has to end in .csv, .tsv or .jsonl, which gives the format. Without --output, rows go to stdout.`,
       );
-    return { output, path, format: makeFormat(outputs.get(output) as string[]) };
+    const columns = outputs.get(output) as string[];
+    return { output, path, columns, format: makeFormat(columns) };
   });
 }
 

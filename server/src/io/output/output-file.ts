@@ -1,7 +1,12 @@
 import { closeSync, constants, fstatSync, ftruncateSync, openSync, readSync, writeSync } from 'node:fs';
+import { extname } from 'node:path';
 import { remember, undoWith } from '../../collections/undo.js';
 import { fileProblem, OptionError, UsageError } from '../../model/errors.js';
 import type { Tuple } from '../../model/values.js';
+import { hashOf } from '../../store/codec/blobs.js';
+import type { WrittenFile } from '../../store/rows.js';
+import { stampOf } from '../input/files.js';
+import type { Destination } from './destinations.js';
 import type { RowFormat } from './row-text.js';
 
 /** Rows are written in pieces of at most this many. */
@@ -9,7 +14,13 @@ const MOST_PENDING = 512;
 
 /** The file of one output. It always holds a beginning of the run's rows, also after a crash or a step back. */
 export class OutputFile {
+  readonly path: string;
   rows = 0;
+  /** So many of a stored run's lines had been seen to when it was opened. */
+  readonly linesKnown: number = 0;
+  private readonly format: RowFormat;
+  private readonly shape: string;
+  private provisional = { size: 0, rows: 0 };
   private readonly descriptor: number;
   private readonly isRegular: boolean;
   private readonly pending: Tuple[] = [];
@@ -17,17 +28,40 @@ export class OutputFile {
   private size = 0;
   private found = 0;
 
-  /** `storedIn` names the database of a run that is resumed. What the file holds is then checked, and not replaced. */
+  /**
+   * `storedIn` names the database of a run that is resumed. What the file holds is then checked, and not replaced,
+   * unless it is still as it was `written`.
+   */
   constructor(
-    readonly path: string,
-    private readonly format: RowFormat,
-    private readonly storedIn: string | undefined,
+    { path, format, columns }: Destination,
+    private readonly storedIn?: string,
+    written?: WrittenFile,
   ) {
     const { O_RDWR, O_CREAT } = constants;
+    [this.path, this.format, this.shape] = [path, format, hashOf(JSON.stringify([extname(path), columns]))];
     this.descriptor = this.attempt(() => openSync(path, storedIn === undefined ? 'w' : O_RDWR | O_CREAT));
     const stats = fstatSync(this.descriptor);
     [this.isRegular, this.found] = [stats.isFile(), stats.size];
-    this.write(format.header);
+    if (written?.stamp === this.stamp)
+      [this.size, this.rows, this.linesKnown] = [stats.size, written.rows, written.lines];
+    else this.write(format.header);
+  }
+
+  get stamp(): string {
+    return `${stampOf(fstatSync(this.descriptor))} ${this.shape}`;
+  }
+
+  /** For a row that it holds, and that follows the run's checkpoint. */
+  countAsProvisional(row: Tuple): void {
+    this.provisional.rows++;
+    this.provisional.size += Buffer.byteLength(this.format.rows([row]));
+  }
+
+  takeBack(): void {
+    this.size -= this.provisional.size;
+    this.rows -= this.provisional.rows;
+    this.provisional = { size: 0, rows: 0 };
+    if (this.isRegular) this.attempt(() => ftruncateSync(this.descriptor, this.size));
   }
 
   add(row: Tuple): void {
@@ -49,11 +83,7 @@ export class OutputFile {
   }
 
   close(): void {
-    try {
-      this.flush();
-    } finally {
-      closeSync(this.descriptor);
-    }
+    closeSync(this.descriptor);
   }
 
   private write(text: string): void {

@@ -1,23 +1,30 @@
 import { Random } from '../../collections/random.js';
-import { UsageError } from '../../model/errors.js';
+import type { Written } from '../../model/program-text.js';
 import { isPostgresUrl } from '../../model/protocol.js';
 import type { Program } from '../../semantics/program.js';
 import type { Delivery } from '../../semantics/stepper.js';
 import { DurableStore } from '../../store/durable/durable-store.js';
+import { cursorsOfFormatOne } from '../../store/durable/format-one.js';
 import { addressOf } from '../../store/postgres/address.js';
 import type { Database, RunRow } from '../../store/rows.js';
-import type { RecordSource } from '../input/source.js';
-import { checkFingerprint, fingerprintOf } from './fingerprint.js';
-import { InputCursor } from './input-cursor.js';
+import type { FileSource } from '../input/file-source.js';
+import type { Destination } from '../output/destinations.js';
+import { OutputFiles } from '../output/output-files.js';
+import { fingerprintOf, isSameText, programToUpgrade } from './fingerprint.js';
+import { anyHasNews, resumeInput, withoutNews, type Positions } from './input/resume.js';
+import type { ResumedSource } from './input/resumed-source.js';
 import { shapeCatalogue } from './shapes.js';
+import { Upgrade } from './upgrade/upgrade.js';
 
-export interface StorageOptions {
+export interface StorageOptions extends Written {
   /** The path of an SQLite file, or a PostgreSQL URL. */
   readonly db: string;
   /** Of the run in PostgreSQL. */
   readonly name: string;
-  /** All of the input is new, and follows what the run has read. */
+  /** Admits the input that the run does not know, without what it does. */
   readonly append?: boolean;
+  /** Lets a changed program carry the run on. */
+  readonly upgrade?: boolean;
   readonly delivery?: Delivery;
   readonly seed?: number;
 }
@@ -25,15 +32,19 @@ export interface StorageOptions {
 /** A stored run, ready to go on. */
 export interface Storage {
   readonly store: DurableStore;
-  /** One for each source, which has been read up to it. */
-  readonly cursors: readonly InputCursor[];
-  /** As it was loaded; undefined for a new run. */
+  /** What it has not read. */
+  readonly sources: readonly ResumedSource[];
+  readonly files: OutputFiles;
+  /** As it goes on; undefined for a new run. */
   readonly earlier: RunRow | undefined;
+  /** What an upgrade has done, for the user. */
+  readonly upgraded?: string;
 }
 
 export async function openStorage(
   program: Program,
-  sources: readonly RecordSource[],
+  sources: readonly FileSource[],
+  destinations: readonly Destination[],
   options: StorageOptions,
 ): Promise<Storage> {
   const { db, name } = options;
@@ -44,45 +55,74 @@ export async function openStorage(
       ).openPostgres(addressOf(db, name), shapeCatalogue(program))
     : (await import('../../store/sqlite/database.js')).openSqlite(db);
   try {
-    return await storageIn(database, program, sources, options);
+    return await storageIn(database, program, sources, destinations, options);
   } catch (error) {
+    for (const source of sources) source.close();
     await database.close();
     throw error;
   }
 }
 
-/** Loading migrates an older format, so it comes last: a database that is refused stays as it was. */
+/** Whatever could refuse the command comes before whatever changes the database. */
 export async function storageIn(
   database: Database,
   program: Program,
-  sources: readonly RecordSource[],
+  given: readonly FileSource[],
+  destinations: readonly Destination[],
   options: Omit<StorageOptions, 'db' | 'name'>,
 ): Promise<Storage> {
+  const { name, run, text } = database;
   const fingerprint = fingerprintOf(program, options.delivery ?? 'exactly-once');
-  if (database.run) checkFingerprint(database.name, database.run.fingerprint, fingerprint);
-  const cursors = await resumeInput(sources, database, options.append ?? false);
-  const random = options.seed === undefined ? undefined : new Random(~options.seed);
-  return { store: await DurableStore.load(database, fingerprint, random), cursors, earlier: database.run };
-}
+  const old =
+    run &&
+    programToUpgrade(
+      { name, text, fingerprint: run.fingerprint },
+      program,
+      { ...options, fingerprint },
+      options.upgrade ?? false,
+    );
+  const upgrade = old && new Upgrade(name, old, program);
 
-export function resumeInput(
-  sources: readonly RecordSource[],
-  { name, run }: { name: string; run: Partial<Pick<RunRow, 'cursors' | 'phase'>> | undefined },
-  isAllNew: boolean,
-): Promise<InputCursor[]> {
-  return Promise.all(
-    sources.map(async (source) => {
-      const segments = run?.cursors?.[source.trigger] ?? [];
-      const cursor = isAllNew
-        ? InputCursor.after(segments)
-        : await InputCursor.skipping(source, segments, name);
-      // Showing the old result would pass over the new records in silence.
-      if (run?.phase === 'end' && (cursor.unread || !(await source.batches.next()).done)) {
-        throw new UsageError(
-          `The run in ${name} has finished reading its input, but ${source.name} has records that it has not read. Choose another database.`,
-        );
-      }
-      return cursor;
-    }),
-  );
+  const { checkpoint } = run ?? {};
+  const base = checkpoint ?? run;
+  const positions: Positions = !base
+    ? {}
+    : !text
+      ? { cursors: cursorsOfFormatOne(base, program.names) }
+      : (upgrade?.carry(base) ?? base);
+  const isFinal = run?.phase === 'end' && !checkpoint;
+  const unread = await resumeInput(program, given, positions, {
+    database: name,
+    append: options.append ?? false,
+    isFinal,
+  });
+  const takesBack = checkpoint !== undefined && (upgrade !== undefined || (await anyHasNews(unread)));
+  const sources = run && checkpoint && !takesBack ? withoutNews(program, given, run) : unread;
+
+  const stored = { text: options.text, outputs: program.outputs };
+  await database.migrate(stored, program.names);
+  const store = await DurableStore.load(database, {
+    naming: (old ?? program).names,
+    fingerprint,
+    program: isSameText(database.text, options.text) ? undefined : stored,
+    takesBack,
+    random: options.seed === undefined ? undefined : new Random(~options.seed),
+  });
+  const upgraded = upgrade?.apply(store, stored, fingerprint);
+  const earlier = store.earlier && { ...store.earlier, ...upgrade?.carry(store.earlier) };
+  const lines = run && {
+    name,
+    linesAfter: database.linesAfter.bind(database),
+    files: run.files,
+    kept: store.takingBack?.linesPrinted,
+  };
+  const files = await OutputFiles.open(program, destinations, lines);
+  if (upgrade && earlier) {
+    files.takeBack();
+    await store.commit({
+      ...upgrade.carry(store.earlier as RunRow),
+      files: files.stateAfter(store.linesOut),
+    });
+  }
+  return { store, sources, files, earlier, upgraded };
 }

@@ -19,6 +19,8 @@ export function* templatesShouldBeMatchable(resolved: ResolvedProgram): Iterable
     if (!isTemplate(node) || alreadyReported.has(node) || flow.isAtOutput(node)) continue;
     // The files that use a library may put what it waits for.
     if (isForOthers && !ast.isTest(bodyOf(node))) continue;
+    // It looks for what an earlier program has put.
+    if (ast.isUpgrade(bodyOf(node))) continue;
     const [feeder] = flow.feedersOf(node);
     if (feeder) continue;
     const message = `No tuple can ever match this template: ${reason(node, resolved)}.`;

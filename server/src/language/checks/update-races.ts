@@ -15,7 +15,7 @@ type Runner = Body | 'many-before-end' | 'anyone';
 
 export function* updatesShouldNotRaceIns(resolved: ResolvedProgram): Iterable<Problem> {
   const { symbols, flow } = resolved;
-  const accesses = resolved.accesses.filter((access) => isOutsideTests(access) && !flow.isAtOutput(access));
+  const accesses = resolved.accesses.filter((access) => runsBesideOthers(access) && !flow.isAtOutput(access));
   const updates = accesses.filter(ast.isUpdate);
   if (updates.length === 0) return;
   const runnerOf = runnerFinder(symbols);
@@ -49,9 +49,9 @@ export function* updatesShouldNotRaceIns(resolved: ResolvedProgram): Iterable<Pr
   }
 }
 
-/** A test never runs beside the program, and shows its own races. */
-function isOutsideTests(node: AstNode): boolean {
-  return !ast.isTest(bodyOf(node));
+/** An upgrade runs alone. A test never runs beside the program, and shows its own races. */
+function runsBesideOthers(node: AstNode): boolean {
+  return !ast.isTest(bodyOf(node)) && !ast.isUpgrade(bodyOf(node));
 }
 
 function canOverlap(taker: Runner, updater: Runner): boolean {
@@ -80,7 +80,7 @@ function runnerFinder(symbols: SymbolTable): (node: AstNode) => Runner {
   const callsIn = new Map<Body, [AstNode, ast.Proc][]>();
   const pending: [AstNode, ast.Proc][] = [];
   for (const { node: proc, reads } of symbols.procs.values()) {
-    for (const call of reads.filter(isOutsideTests)) {
+    for (const call of reads.filter(runsBesideOthers)) {
       pending.push([call, proc]);
       if (!callsIn.get(bodyOf(call))?.push([call, proc])) callsIn.set(bodyOf(call), [[call, proc]]);
     }

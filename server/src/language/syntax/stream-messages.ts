@@ -27,7 +27,10 @@ function explainTrigger(failure: Failure, tokens: readonly IToken[]): Explanatio
   if (at === start) {
     const near = startsLine(tokens, start + 1) ? undefined : nearName(kind, TRIGGER_WORDS);
     const meant = near ?? TRIGGER_WORDS.find((word) => kind.length > 2 && word.startsWith(kind));
-    return [at, `A trigger is 'on input(…)', 'on every(…)', 'on end' or 'on error(e)'.${didYouMean(meant)}`];
+    return [
+      at,
+      `A trigger is 'on input(…)', 'on every(…)', 'on end', 'on error(e)' or 'on upgrade'.${didYouMean(meant)}`,
+    ];
   }
   if (kind === 'error' && rule !== 'Block' && !RESERVED_WORDS.has(tokens[at]?.image ?? ''))
     return [start + 1, "'on error' takes one name, for the bad record: on error(e) { … }."];

@@ -1,7 +1,7 @@
 import type { IToken } from 'chevrotain';
 import { beginsElement, continuesExpression, endOfItem, isClosing, isOpening } from './tokens.js';
 
-export const TRIGGER_WORDS = ['input', 'every', 'end', 'error'] as const;
+export const TRIGGER_WORDS = ['input', 'every', 'end', 'error', 'upgrade'] as const;
 export const CLAUSE_WORDS: ReadonlySet<string> = new Set(['at', 'as', 'by', 'late', 'per', 'after']);
 
 /** What stands between a trigger's brackets and its block. From the tokens, since it need not parse. */

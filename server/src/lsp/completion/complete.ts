@@ -140,7 +140,9 @@ class Offers {
     const isAllowed = ([label]: snippets.Snippet): boolean =>
       ast.isInvariant(this.names.body)
         ? snippets.IN_INVARIANTS.has(label)
-        : label !== SLEEP || !this.procNames.has(SLEEP);
+        : ast.isUpgrade(this.names.body)
+          ? !snippets.NOT_IN_UPGRADES.test(label)
+          : label !== SLEEP || !this.procNames.has(SLEEP);
     return forms.filter(isAllowed).map(snippetItem);
   }
 

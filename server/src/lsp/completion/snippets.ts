@@ -38,11 +38,15 @@ export const RETURN: Snippet = ['return', 'return', 'go back to the caller'];
 /** The labels of the statements and probes that an `always` may use. */
 export const IN_INVARIANTS: ReadonlySet<string> = new Set(['if', 'else', 'for', 'assert', 'readp']);
 
+/** The first words of those that `on upgrade` may not. */
+export const NOT_IN_UPGRADES = /^(par|eval|sleep)\b/;
+
 export const TRIGGERS: readonly Snippet[] = [
   ['input', 'input($1) {\n\t$0\n}', 'a process for each input record'],
   ['every', 'every($1) {\n\t$0\n}', 'a process each period, such as 5s'],
   ['end', 'end {\n\t$0\n}', 'a process when all else is done'],
   ['error', 'error(${1:e}) {\n\t$0\n}', 'a process for each record that cannot be read or is late'],
+  ['upgrade', 'upgrade {\n\t$0\n}', 'converts the tuples of a stored run for this program'],
 ];
 
 export const CLAUSES: readonly Snippet[] = [

@@ -82,7 +82,7 @@ function partsOf(
     })),
     groups: layout.bodies.flatMap((body, scope) => {
       const head = ast.isProgram(body) ? statementsOf(body)[0] : ast.isProc(body) ? body.name : body;
-      if (!head || ast.isInvariant(body)) return [];
+      if (!head || ast.isAside(body)) return [];
       const { start, end } = rangeOf(head);
       return [
         {

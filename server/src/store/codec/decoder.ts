@@ -1,6 +1,6 @@
-import type { Frame, Hashmap, Process } from '../../model/process.js';
-import { List, Location, ProcValue, RecordValue, type Tuple, type Value } from '../../model/values.js';
-import type { Recorded, Template, Waiting } from '../store.js';
+import type { Hashmap } from '../../model/process.js';
+import { List, Location, ProcValue, RecordValue, type Value } from '../../model/values.js';
+import type { Recorded } from '../store.js';
 
 interface Tagged {
   at?: string;
@@ -12,18 +12,6 @@ interface Tagged {
   blob?: string;
 }
 
-type EncodedProcess = [
-  id: number,
-  origin: number,
-  self: string,
-  background: boolean,
-  at: number,
-  variables: unknown,
-  frames: [number, boolean, unknown][],
-];
-type EncodedTemplate = [location: string, shape: string, wanted: unknown, removes: boolean];
-type EncodedTiming = [idle: boolean, deadline: number | null, timeoutBlock?: number | null, heldBy?: number];
-
 /** Reads what `Encoder` wrote. All who held one blob get one value again. */
 export class Decoder {
   /** Takes the contents of blobs, or their values, by hash. */
@@ -32,30 +20,6 @@ export class Decoder {
     private readonly decoded = new Map<string, Value | Hashmap | undefined>(),
     private readonly locationNamed = (name: string): Location => new Location(name),
   ) {}
-
-  process(text: string): Process {
-    return this.processFrom(JSON.parse(text) as EncodedProcess);
-  }
-
-  waiting(text: string): Waiting {
-    const [process, ...rest] = JSON.parse(text) as [EncodedProcess, ...unknown[]];
-    const templates = Array.isArray(rest[0]) ? (rest.shift() as unknown[]) : [rest.splice(0, 4)];
-    const [idle, deadline, timeoutBlock, heldBy] = rest as EncodedTiming;
-    return {
-      process: this.processFrom(process),
-      templates: (templates as [...EncodedTemplate, block?: number][]).map(
-        ([location, shape, wanted, removes, block]): Template => ({
-          pattern: { wanted: this.from(wanted) as Tuple, location: new Location(location), shape },
-          removes,
-          block,
-        }),
-      ),
-      idle,
-      deadline: deadline ?? Infinity,
-      timeoutBlock: timeoutBlock ?? undefined,
-      heldBy,
-    };
-  }
 
   recorded(text: string): Recorded {
     return this.from(JSON.parse(text)) as Recorded;
@@ -66,26 +30,7 @@ export class Decoder {
     return this.from(JSON.parse(text)) as Hashmap;
   }
 
-  private processFrom([id, origin, self, background, at, variables, frames]: EncodedProcess): Process {
-    const stack = frames.reduceRight<Frame | undefined>(
-      (caller, [call, getsNull, saved]) => ({
-        call,
-        variables: this.from(saved) as Hashmap,
-        getsNull,
-        depth: (caller?.depth ?? 0) + 1,
-        caller,
-      }),
-      undefined,
-    );
-    return {
-      identity: { id, origin, self: new Location(self), background },
-      at,
-      variables: this.from(variables) as Hashmap,
-      stack,
-    };
-  }
-
-  private from(encoded: unknown): Value | Hashmap | undefined {
+  protected from(encoded: unknown): Value | Hashmap | undefined {
     if (typeof encoded !== 'object' || encoded === null) return encoded as Value;
     if (Array.isArray(encoded)) return encoded.map((slot) => this.from(slot));
     const { at, list, record, proc, args, concat, blob } = encoded as Tagged;

@@ -1,6 +1,6 @@
-import type { Frame, Hashmap, Process } from '../../model/process.js';
+import type { Hashmap } from '../../model/process.js';
 import { List, Location, ProcValue, RecordValue, type Value } from '../../model/values.js';
-import type { Recorded, Waiting } from '../store.js';
+import type { Recorded } from '../store.js';
 import type { Blobs } from './blobs.js';
 
 // The encoding is JSON. A string, number, boolean or null stands for itself, an array for a hashmap or a tuple,
@@ -13,7 +13,7 @@ const LONGEST_INLINE = 1024;
 const CHUNK = 64;
 const STRINGS_REMEMBERED = 64;
 
-/** Writes processes and values as text, exactly. A large value costs its size once, however often it is met. */
+/** Writes values as text, exactly. A large value costs its size once, however often it is met. */
 export class Encoder {
   private readonly objectHashes = new WeakMap<object, string>();
   private readonly chunkHashes = new WeakMap<object, Map<string, string>>();
@@ -27,27 +27,6 @@ export class Encoder {
     if (typeof value !== 'object' || value === null) return;
     this.objectHashes.set(value, hash);
     this.blobs?.noteStored({ hash, content: '' });
-  }
-
-  process({ identity: { id, origin, self, background }, at, variables, stack }: Process): string {
-    const frames: string[] = [];
-    for (let frame: Frame | undefined = stack; frame; frame = frame.caller) {
-      frames.push(`[${frame.call},${frame.getsNull},${this.value(frame.variables)}]`);
-    }
-    return `[${id},${origin},${JSON.stringify(self.name)},${background},${at},${this.value(variables)},[${frames.join()}]]`;
-  }
-
-  /** A waiter with one template and no block, as in format 1, or else with a list of templates in its place. */
-  waiting({ process, templates, idle, deadline, timeoutBlock, heldBy }: Waiting): string {
-    const parts = templates.map(
-      ({ pattern: { location, shape, wanted }, removes }) =>
-        `${JSON.stringify(location.name)},"${shape}",${this.value(wanted)},${removes}`,
-    );
-    const timing = `${idle},${JSON.stringify(deadline)}`;
-    if (parts.length === 1 && templates[0]?.block === undefined)
-      return `[${this.process(process)},${parts.join()},${timing}]`;
-    const blocks = templates.map(({ block }, position) => `[${parts[position]},${block}]`);
-    return `[${this.process(process)},[${blocks.join()}],${timing},${timeoutBlock ?? null}${heldBy === undefined ? '' : `,${heldBy}`}]`;
   }
 
   recorded(entry: Recorded): string {

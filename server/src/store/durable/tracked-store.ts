@@ -1,12 +1,13 @@
 import { Location } from '../../model/values.js';
 import { Blobs } from '../codec/blobs.js';
-import { Decoder } from '../codec/decoder.js';
-import { Encoder } from '../codec/encoder.js';
+import type { Decoder } from '../codec/decoder.js';
+import { ProcessDecoder, ProcessEncoder } from '../codec/processes.js';
 import { fieldsOf, tupleRow } from '../codec/tuple-rows.js';
 import { MemoryStore } from '../memory/memory-store.js';
 import type { Table } from '../memory/table.js';
+import type { Naming } from '../naming.js';
 import type { Changes, JournalRow, Rows } from '../rows.js';
-import type { Recorded, Root, StoredTuple, Waiter } from '../store.js';
+import type { Chooser, Recorded, Root, StoredTuple, Waiter } from '../store.js';
 
 /**
  * A store in memory that knows how it differs from the rows that it was loaded from. Whatever comes
@@ -14,7 +15,7 @@ import type { Recorded, Root, StoredTuple, Waiter } from '../store.js';
  */
 export class TrackedStore extends MemoryStore {
   protected readonly blobs = new Blobs();
-  protected readonly encoder = new Encoder(this.blobs);
+  protected encoder: ProcessEncoder;
   /** Ids only rise, so whatever has a lower one is in the database. */
   private firstNewId = 1;
   private firstNewRootId = 1;
@@ -23,6 +24,14 @@ export class TrackedStore extends MemoryStore {
   /** The stored roots that have new entries, each with how many of its entries are written. */
   private readonly changedRoots = new Map<Root, number>();
   private removed = noRemovals();
+
+  constructor(
+    protected naming: Naming,
+    chooser?: Chooser,
+  ) {
+    super(chooser);
+    this.encoder = new ProcessEncoder(naming, this.blobs);
+  }
 
   get isDirty(): boolean {
     const { tuples, waiters, roots } = this.removed;
@@ -34,13 +43,13 @@ export class TrackedStore extends MemoryStore {
   }
 
   /** Returns a decoder that knows the blobs among the rows. */
-  restore({ tuples, waiters, roots, journal, blobs }: Rows): Decoder {
+  restore({ tuples, waiters, roots, journal, blobs }: Rows): ProcessDecoder {
     const contents = new Map<string, string>();
     for (const blob of blobs) {
       contents.set(blob.hash, blob.content);
       this.blobs.noteStored(blob);
     }
-    const decoder = new Decoder(contents);
+    const decoder = new ProcessDecoder(this.naming, contents);
     for (const row of tuples)
       this.tableFor(new Location(row.location), row.length).add(
         row.id,

@@ -21,10 +21,10 @@ export class Connection {
   readonly lockSpace: number;
   private session: Promise<Session> | undefined;
 
-  /** `alone` is for `klaim run`, which works in memory and so must be the only writer. */
+  /** `alone` is for `klaim run`, which works in memory and so must be the only writer. An onlooker takes no lock. */
   constructor(
     readonly address: RunAddress,
-    private readonly sharing: 'alone' | 'shared',
+    private readonly sharing: 'alone' | 'shared' | 'onlooker',
   ) {
     this.description = describeAddress(address);
     this.lockSpace = createHash('sha256').update(address.name).digest().readInt32BE();
@@ -91,6 +91,7 @@ export class Connection {
 
   private async connect(): Promise<Session> {
     const session = await Session.open(this.address.url, this.schema);
+    if (this.sharing === 'onlooker') return session;
     try {
       if (await this.claim(session, `pg_try_advisory_lock${this.sharing === 'shared' ? '_shared' : ''}`))
         return session;

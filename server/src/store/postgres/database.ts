@@ -1,11 +1,14 @@
+import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../model/errors.js';
 import { lineOf } from '../codec/tuple-rows.js';
+import { KEPT_TABLES, tableAt, takeBackSql } from '../durable/formats.js';
 import { cannotWrite } from '../durable/refusals.js';
 import {
   LINES_AT_A_TIME,
-  type Changes,
+  type Commit,
   type Database,
   type LineRow,
+  type Overview,
   type Rows,
   type RunRow,
 } from '../rows.js';
@@ -13,41 +16,41 @@ import type { Line } from '../store.js';
 import type { RunAddress } from './address.js';
 import { Connection } from './connection.js';
 import type { ShapeCatalogue } from './keys.js';
-import { ensureSchema, migrate, TUPLE_COLUMNS } from './schema.js';
-import { readState, writeState } from './state.js';
+import { ensureSchema, hasSchema, migrate, readText, TUPLE_COLUMNS, writeProgram } from './schema.js';
+import { readState, writeState, type State } from './state.js';
 import { appendLines, writeChanges } from './write.js';
 
 /** For `klaim run`, which is the only writer while it lasts. */
 export async function openPostgres(address: RunAddress, catalogue: ShapeCatalogue): Promise<Database> {
   const connection = new Connection(address, 'alone');
   await ensureSchema(connection);
-  const database = await databaseOn(connection, catalogue);
-  let migration: Promise<void> | undefined;
-  const migrated = (): Promise<void> => (migration ??= migrate(connection));
-  return {
-    ...database,
-    load: () => migrated().then(() => database.load()),
-    write: (changes, run) => migrated().then(() => database.write(changes, run)),
-  };
+  return databaseOn(connection, catalogue);
 }
 
-/** A whole run in the present format, as it stands while nothing else changes it. */
+/** A whole run, as it stands while nothing else changes it. */
 export async function databaseOn(connection: Connection, catalogue: ShapeCatalogue): Promise<Database> {
   const rows = <Row>(table: string, columns: string, order: string): Promise<Row[]> =>
-    connection.query<Row>(`SELECT ${columns} FROM klaim_${table} ORDER BY ${order}`);
-  return {
+    connection.query<Row>(`SELECT ${columns} FROM ${table} ORDER BY ${order}`);
+  const database: Database = {
     name: connection.description,
-    run: await readRun(connection),
-    load: async (): Promise<Rows> => ({
-      tuples: await rows('tuples', TUPLE_COLUMNS, 'id'),
-      waiters: await rows('waiters', 'DISTINCT ON (id) id, waiting', 'id'),
-      roots: await rows('roots', 'id, cause, process', 'id'),
-      journal: await rows('journal', 'root, step, entry', 'root, step'),
-      blobs: await rows('blobs', 'hash, content', 'hash'),
+    ...(await readRun(connection)),
+    migrate: async (program, naming) => {
+      await migrate(connection, program, naming);
+      Object.assign(database, await readRun(connection));
+    },
+    load: async (checkpoint): Promise<Rows> => ({
+      tuples: await rows(tableAt('tuples', checkpoint), TUPLE_COLUMNS, 'id'),
+      waiters: await rows(tableAt('waiters', checkpoint), 'DISTINCT ON (id) id, waiting', 'id'),
+      roots: checkpoint ? [] : await rows('klaim_roots', 'id, cause, process', 'id'),
+      journal: checkpoint ? [] : await rows('klaim_journal', 'root, step, entry', 'root, step'),
+      blobs: await rows('klaim_blobs', 'hash, content', 'hash'),
+      steps: await connection.query(
+        'SELECT component, sum(steps)::bigint AS steps FROM klaim_counts GROUP BY 1',
+      ),
     }),
-    write: (changes, run) =>
+    write: (commit) =>
       connection
-        .transaction(() => write(connection, changes, run, catalogue))
+        .transaction(() => write(connection, commit, catalogue))
         .catch((error: unknown) => {
           throw cannotWrite(
             connection.description,
@@ -57,6 +60,29 @@ export async function databaseOn(connection: Connection, catalogue: ShapeCatalog
     linesAfter: (count) => linesAfter(connection, count),
     close: () => connection.close(),
   };
+  return database;
+}
+
+/** It neither waits for a run nor holds one up. Undefined if there is none. */
+export async function postgresOverview(address: RunAddress): Promise<Overview | undefined> {
+  const connection = new Connection(address, 'onlooker');
+  const column = async <Cell>(sql: string): Promise<Cell[]> =>
+    (await connection.query<{ cell: Cell }>(sql)).map(({ cell }) => cell);
+  const read = async (): Promise<Overview> => ({
+    ...(await readRun(connection)),
+    spaces: new Map(
+      await column<[string, number]>(
+        'SELECT json_build_array(location, count(*)) AS cell FROM tuples GROUP BY location',
+      ),
+    ),
+    waiters: await column('SELECT DISTINCT ON (id) waiting AS cell FROM klaim_waiters'),
+    roots: (await column<number>('SELECT count(*) AS cell FROM klaim_roots'))[0] as number,
+  });
+  try {
+    return (await hasSchema(connection)) ? await connection.transaction(read, 'REPEATABLE READ') : undefined;
+  } finally {
+    await connection.close();
+  }
 }
 
 export async function linesAfter(connection: Connection, count: number): Promise<Line[]> {
@@ -68,60 +94,53 @@ export async function linesAfter(connection: Connection, count: number): Promise
   return rows.map(lineOf);
 }
 
-/** One sequence stands for all the counters, so that a run can move between one process and a cluster. */
-async function readRun(connection: Connection): Promise<RunRow | undefined> {
-  const state = await readState(connection);
-  if (!state.fingerprint) return undefined;
-  const { next } = await connection.one<{ next: number }>('SELECT last_value + 1 AS next FROM klaim_ids');
-  const counts = (state.counts ?? []).slice();
-  const onCluster = await connection.query<{ component: number; steps: number }>(
-    'SELECT component, sum(steps)::bigint AS steps FROM klaim_counts GROUP BY 1',
-  );
-  for (const { component, steps } of onCluster) {
-    const [emitted, acked, failed] = counts[component] ?? [0, 0, 0];
-    counts[component] = [emitted + steps, acked + steps, failed];
-  }
-  const {
-    fingerprint,
-    phase = 'main',
-    mainVariables,
-    error,
-    time = 0,
-    choices,
-    cursors = {},
-    streams,
-    linesPrinted = 0,
-    linesShown = 0,
-  } = state;
-  return {
-    fingerprint,
-    phase,
-    mainVariables,
-    error,
-    time,
-    choices,
-    cursors,
-    streams,
-    linesPrinted,
-    linesShown,
-    counts,
-    counters: { nextId: next, nextRootId: next, freshLocations: next },
-  };
+/** Within a transaction. A cluster sets no rows aside, so once it goes on with a run, the end is final. */
+export async function dropCheckpoint(connection: Connection): Promise<void> {
+  await connection.query(KEPT_TABLES.map((table) => `DELETE FROM klaim_kept_${table};`).join(''));
+  await writeState(connection, { checkpoint: undefined });
 }
 
-async function write(
-  connection: Connection,
-  changes: Changes,
-  { counters, ...run }: RunRow,
-  catalogue: ShapeCatalogue,
-): Promise<void> {
+/** One sequence stands for all the counters, so that a run can move between one process and a cluster. */
+async function readRun(connection: Connection): Promise<Pick<Database, 'run' | 'text'>> {
+  const state = await readState(connection);
+  const { fingerprint, phase = 'main', time = 0, cursors = {}, linesPrinted = 0, linesShown = 0 } = state;
+  if (!fingerprint) return { run: undefined, text: undefined };
+  const { mainVariables, error, choices, lastLines, streams, counts, files, checkpoint } = state;
+  const { next } = await connection.one<{ next: number }>('SELECT last_value + 1 AS next FROM klaim_ids');
+  const run: RunRow = {
+    ...{ fingerprint, phase, time, cursors, linesPrinted, linesShown },
+    ...{ mainVariables, error, choices, lastLines, streams, counts, files, checkpoint },
+    counters: { nextId: next, nextRootId: next, freshLocations: next },
+  };
+  return { run, text: await readText(connection, state) };
+}
+
+async function write(connection: Connection, commit: Commit, catalogue: ShapeCatalogue): Promise<void> {
+  const { changes, takesBackTo, setsAsideBelow = 0, program } = commit;
+  const { counters, ...run } = commit.run;
   await connection.query(
     "SELECT setval('klaim_ids', greatest(last_value, $1)) FROM klaim_ids",
     Math.max(...Object.values(counters)),
   );
+  if (takesBackTo) {
+    await connection.query(takeBackSql(takesBackTo));
+    await writeState(connection, { linesPrinted: takesBackTo.linesPrinted });
+  }
+  if (program) await writeProgram(connection, program);
+  for (const table of KEPT_TABLES) {
+    const kept = changes.removed[table].filter((id) => id < setsAsideBelow);
+    if (kept.length > 0)
+      await connection.query(
+        `INSERT INTO klaim_kept_${table} SELECT * FROM klaim_${table} WHERE id = ANY($1)`,
+        kept,
+      );
+  }
   await writeChanges(connection, changes, catalogue);
   await appendLines(connection, changes.lines);
   // `run.counts` includes what a cluster has counted.
   await connection.query('DELETE FROM klaim_counts');
-  await writeState(connection, { ...run, isSealed: undefined });
+  // A topology whose workers are all down holds no lock, and must not go on with what it knew.
+  const renewal: State =
+    takesBackTo || program ? { runId: randomUUID(), isFinished: undefined, halt: undefined } : {};
+  await writeState(connection, { files: undefined, ...run, ...renewal, isSealed: undefined });
 }

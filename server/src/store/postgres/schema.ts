@@ -1,15 +1,31 @@
 import { randomUUID } from 'node:crypto';
 import { UsageError } from '../../model/errors.js';
+import type { ProgramText } from '../../model/program-text.js';
+import { FormatOne } from '../durable/format-one.js';
 import { FIRST_FORMAT, FORMAT_VERSION, migrationFrom, readable } from '../durable/formats.js';
 import { checkFormat, notOurs } from '../durable/refusals.js';
+import { viewsOf } from '../durable/views.js';
+import type { Naming } from '../naming.js';
+import type { BlobRow, StoredProgram } from '../rows.js';
 import { LOCKS, type Connection } from './connection.js';
 import { lock } from './coordination.js';
 import { KEY_COLUMNS } from './keys.js';
-import { readState, writeState } from './state.js';
+import { readState, writeState, type State } from './state.js';
 
-const TABLES = ['run', 'tuples', 'waiters', 'roots', 'journal', 'blobs', 'output', 'counts', 'tasks'].map(
-  (table) => `klaim_${table}`,
-);
+const TABLES = [
+  'run',
+  'tuples',
+  'waiters',
+  'roots',
+  'journal',
+  'blobs',
+  'output',
+  'counts',
+  'tasks',
+  'program',
+  'kept_tuples',
+  'kept_waiters',
+].map((table) => `klaim_${table}`);
 
 /** Those of a `TupleRow`. */
 export const TUPLE_COLUMNS = 'id, location, length, fields, exact, background';
@@ -73,14 +89,58 @@ async function checkEncoding(connection: Connection): Promise<void> {
 }
 
 /** Brings an older format up to date, unless another session has the run open: that one may know no other. */
-export async function migrate(connection: Connection): Promise<void> {
+export async function migrate(connection: Connection, program: StoredProgram, naming: Naming): Promise<void> {
   await connection.transaction(async () => {
-    const { format = FORMAT_VERSION } = await readState(connection);
+    const state = await readState(connection);
+    const { format = FORMAT_VERSION } = state;
     if (format === FORMAT_VERSION) return;
     if (!(await connection.keepOthersOut())) throw heldInOlderFormat(connection);
     await connection.query(migrationFrom(format, 'postgres'));
-    await writeState(connection, { format: FORMAT_VERSION });
+    const old = new FormatOne(
+      naming,
+      await connection.query<BlobRow>('SELECT hash, content FROM klaim_blobs'),
+    );
+    for (const [table, column] of [
+      ['waiters', 'waiting'],
+      ['roots', 'process'],
+    ] as const) {
+      const rows = await connection.query<{ id: number; text: string }>(
+        `SELECT id, ${column} AS text FROM klaim_${table}`,
+      );
+      await connection.query(
+        `UPDATE klaim_${table} AS stored SET ${column} = named.text FROM unnest($1::bigint[], $2::text[]) AS named (id, text) WHERE stored.id = named.id`,
+        rows.map(({ id }) => id),
+        rows.map(({ text }) => old[column](text)),
+      );
+    }
+    await writeState(connection, {
+      ...old.run(state),
+      halt: undefined,
+      format: FORMAT_VERSION,
+      runId: randomUUID(),
+    });
+    if (state.fingerprint) await writeProgram(connection, program);
   });
+}
+
+export async function readText(connection: Connection, { format }: State): Promise<ProgramText | undefined> {
+  const [row] =
+    format === FIRST_FORMAT ? [] : await connection.query<{ text: string }>('SELECT text FROM klaim_program');
+  return row && (JSON.parse(row.text) as ProgramText);
+}
+
+/** Within a transaction. A view is replaced and not dropped, since a user may have built on it. */
+export async function writeProgram(connection: Connection, program: StoredProgram): Promise<void> {
+  await connection.query('DELETE FROM klaim_program');
+  await connection.query('INSERT INTO klaim_program VALUES ($1)', JSON.stringify(program.text));
+  const views = viewsOf(program);
+  for (const { name, columns, output } of views) {
+    const cells = columns.map((column, position) => `fields ->> ${position} AS ${column}`);
+    await connection.query(`CREATE OR REPLACE VIEW ${name} AS SELECT ${cells.join()}
+      FROM (SELECT number, ${readable('line')} AS fields FROM klaim_output WHERE output = ${output}) AS stored ORDER BY stored.number`);
+  }
+  const { views: earlier = [] } = await readState(connection);
+  await writeState(connection, { views: [...new Set([...earlier, ...views.map(({ name }) => name)])] });
 }
 
 export function heldInOlderFormat({ description }: Connection): UsageError {
@@ -91,6 +151,7 @@ export function heldInOlderFormat({ description }: Connection): UsageError {
 
 /** Without CASCADE, so that nothing a user has added to the schema, or built on it, goes with it. */
 export async function dropSchema(connection: Connection): Promise<void> {
+  const { views = [] } = await readState(connection);
   await connection.query(`SELECT pg_advisory_xact_lock(${connection.lockSpace}, ${LOCKS.gate});
-    DROP VIEW tuples, printed; DROP TABLE ${TABLES.join()}; DROP SEQUENCE klaim_ids; DROP SCHEMA ${connection.schema}`);
+    DROP VIEW IF EXISTS ${['tuples', 'printed', ...views].join()}; DROP TABLE IF EXISTS ${TABLES.join()}; DROP SEQUENCE klaim_ids; DROP SCHEMA ${connection.schema}`);
 }

@@ -5,7 +5,9 @@ import type { Connection } from './connection.js';
 /** A run's state, with a row for each field so that writers of different fields do not meet. */
 export interface State extends Partial<Omit<RunRow, 'counters'>> {
   readonly format?: number;
-  /** Tells this run's topology from another of the same name. */
+  /** The names of the outputs' views, quoted. */
+  readonly views?: readonly string[];
+  /** Tells this run's topology from another of the same name, and from one that the run has been changed under. */
   readonly runId?: string;
   /** The `--set` texts, for the tasks on a cluster. */
   readonly settings?: readonly (readonly [string, string])[];

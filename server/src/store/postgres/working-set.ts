@@ -1,8 +1,9 @@
 import type { Process } from '../../model/process.js';
 import { Location, type Tuple } from '../../model/values.js';
-import { Decoder } from '../codec/decoder.js';
+import { ProcessDecoder } from '../codec/processes.js';
 import { fieldsOf } from '../codec/tuple-rows.js';
 import { TrackedStore } from '../durable/tracked-store.js';
+import type { Naming } from '../naming.js';
 import { ANYTHING, keyOfTuple, type Pattern } from '../pattern.js';
 import type { JournalRow, TupleRow, WaiterRow } from '../rows.js';
 import type { Cause } from '../store.js';
@@ -20,6 +21,7 @@ const TIMEOUTS_AT_A_TIME = 5000;
 export interface WorkingSetParts {
   readonly connection: Connection;
   readonly catalogue: ShapeCatalogue;
+  readonly naming: Naming;
   readonly blobReader: BlobReader;
   /** A number that no other task, and no earlier life of this one, has had. */
   readonly freshSuffix: () => string;
@@ -38,7 +40,7 @@ export class WorkingSet extends TrackedStore {
   private readonly seen = new Set<number>();
 
   constructor(private readonly parts: WorkingSetParts) {
-    super();
+    super(parts.naming);
     this.countFrom(FIRST_LOCAL_ID, FIRST_LOCAL_ID);
   }
 
@@ -51,13 +53,13 @@ export class WorkingSet extends TrackedStore {
   }
 
   get encodedMainVariables(): string | undefined {
-    return this.progress.mainVariables && this.encoder.value(this.progress.mainVariables);
+    return this.progress.mainVariables && this.encoder.variables(0, this.progress.mainVariables);
   }
 
-  async decoderFor(texts: readonly string[]): Promise<Decoder> {
+  async decoderFor(texts: readonly string[]): Promise<ProcessDecoder> {
     const values = await this.parts.blobReader.valuesFor(texts);
     for (const [hash, value] of values) this.encoder.adopt(hash, value);
-    return new Decoder(undefined, values);
+    return new ProcessDecoder(this.naming, undefined, values);
   }
 
   /**

@@ -3,7 +3,9 @@ import { resolve } from 'node:path';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { messageOf, UsageError } from '../../model/errors.js';
 import { cannotWrite, checkFormat, inUse, notOurs } from '../durable/refusals.js';
-import { APPLICATION_ID } from './schema.js';
+
+/** "KLAM", which marks a file as ours. */
+export const APPLICATION_ID = 0x4b4c414d;
 
 /** How long to wait for someone else's short write, such as a checkpoint by a reader. */
 const BUSY_TIMEOUT_MS = 5000;
@@ -32,13 +34,17 @@ export class SqliteFile {
     private readonly path: string,
   ) {}
 
-  /** `use` gets the file's format, or undefined for an empty one. If it throws, the file is closed. */
-  static open<Result>(name: string, use: (file: SqliteFile, format: number | undefined) => Result): Result {
+  /** `use` gets the file's format, or undefined for an empty one. If it throws, the file is closed. An onlooker takes no lock. */
+  static open<Result>(
+    name: string,
+    use: (file: SqliteFile, format: number | undefined) => Result,
+    isOnlooker = false,
+  ): Result {
     // An absolute path is never read as a URI or as ":memory:".
     const file = new SqliteFile(name, resolve(name));
     process.on('exit', file.close);
     try {
-      return use(file, file.acquire());
+      return use(file, file.acquire(isOnlooker));
     } catch (error) {
       file.close();
       if (error instanceof UsageError) throw error;
@@ -90,12 +96,15 @@ export class SqliteFile {
     rmSync(lockPath, { force: true });
   };
 
-  private acquire(): number | undefined {
+  private acquire(isOnlooker: boolean): number | undefined {
     const { path } = this;
     if (existsSync(path) && !statSync(path).isFile()) throw notOurs(this.name);
+    if (isOnlooker && !existsSync(path))
+      throw new UsageError(`There is no run in ${this.name}: there is no such file.`);
     this.statement('ATTACH ? AS run').run(path);
     // No lock is put beside a file that is not ours.
-    this.readFormat();
+    const format = this.readFormat();
+    if (isOnlooker) return format;
     this.lock = takeLock(`${realpathSync(path)}-lock`);
     return this.readFormat();
   }

@@ -1,7 +1,6 @@
 import { FIRST_FORMAT, FORMAT_VERSION, migrationFrom } from '../durable/formats.js';
-
-/** "KLAM", which marks a file as ours. */
-export const APPLICATION_ID = 0x4b4c414d;
+import type { Database } from '../rows.js';
+import { APPLICATION_ID, type SqliteFile } from './file.js';
 
 /** The two views are for users, and keep their meaning. The tables are ours. */
 const FIRST_SCHEMA = `
@@ -22,4 +21,17 @@ const FIRST_SCHEMA = `
 export function schemaFrom(format: number | undefined): string {
   return `${format === undefined ? FIRST_SCHEMA : ''} ${migrationFrom(format ?? FIRST_FORMAT, 'sqlite')}
     PRAGMA run.user_version = ${FORMAT_VERSION};`;
+}
+
+export function readRun(
+  file: SqliteFile,
+  format: number,
+): Pick<Database, 'run' | 'text'> & { owner: string } {
+  const text = format === FIRST_FORMAT ? 'NULL' : '(SELECT text FROM klaim_program)';
+  const [row] = file.statement(`SELECT owner, state, ${text} AS text FROM klaim_run`).all() as [
+    Record<'owner' | 'state' | 'text', string | null>,
+  ];
+  const parsed = <Parsed>(json: string | null): Parsed | undefined =>
+    json === null ? undefined : (JSON.parse(json) as Parsed);
+  return { owner: row.owner as string, run: parsed(row.state), text: parsed(row.text) };
 }
