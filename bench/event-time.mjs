@@ -42,6 +42,6 @@ for (const [count, bound] of [
   ]) {
     const [inMemory, byHand, stored] = await timesOfEqual(commands(...job));
     ratio(work.replace(' N ', ` ${count.toLocaleString('en')} `), [inMemory, byHand], bound);
-    if (bound) ratio('the same with `--db`, against in memory', [stored, inMemory]);
+    if (bound) ratio('the same with `--db`, against in memory', [stored, inMemory], 2.5);
   }
 }

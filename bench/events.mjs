@@ -22,14 +22,14 @@ on input(sensor, ts:time, value:number) by ts late 10s {
 );
 
 /** `line` gets the record's number, a function that gives its time less up to some lag, and random numbers. */
-function file(name, header, count, line) {
+function file(name, header, count, line, gap = 20) {
   let state = 11;
   const draw = () => (state = (state * 48_271) % 0x7fffffff) / 0x7fffffff;
   const path = scratchFile(name, header);
   for (let first = 0; first < count; first += 10_000) {
     const lines = Array.from({ length: Math.min(10_000, count - first) }, (_, offset) => {
       const number = first + offset;
-      const time = (lag) => new Date(START + 20 * number - Math.floor(lag * draw())).toISOString();
+      const time = (lag) => new Date(START + gap * number - Math.floor(lag * draw())).toISOString();
       return line(number, time, draw);
     });
     appendFileSync(path, `${lines.join('\n')}\n`);
@@ -37,10 +37,15 @@ function file(name, header, count, line) {
   return path;
 }
 
-/** Fifty a second by a million users, by Zipf's law, up to five minutes out of order. */
-export const clicks = (count) =>
-  file(`clicks-${count}.csv`, 'user,ts,page\n', count, (number, time, draw) =>
-    [`user-${Math.floor(1_000_000 ** draw())}`, time(300_000), `/page/${number % 97}`].join(),
+/** By a million users, by Zipf's law, up to five minutes out of order. Fifty a second, unless another `gap` is given. */
+export const clicks = (count, gap) =>
+  file(
+    `clicks-${count}.csv`,
+    'user,ts,page\n',
+    count,
+    (number, time, draw) =>
+      [`user-${Math.floor(1_000_000 ** draw())}`, time(300_000), `/page/${number % 97}`].join(),
+    gap,
   );
 
 /** Fifty a second from 200 sensors, up to ten seconds out of order. */

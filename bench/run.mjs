@@ -6,6 +6,7 @@ const GROUPS = [
   'files',
   'streams',
   'event-time',
+  'stored',
   'loops',
   'debugger',
   'timeline',

@@ -187,7 +187,7 @@ export class Upgrade {
         ? 'its end'
         : `${lineText(program.component(to).span)}: ${shortened(program.component(to).text, 60)}`;
     return [
-      `Upgraded the run in ${this.name}: ${hasConverted ? "'on upgrade' has run, and " : ''}${counted(total, 'process', 'processes')} moved.`,
+      `Upgraded the run in ${this.name}: ${hasConverted ? "'on upgrade' has run, and " : ''}${total > 0 ? counted(total, 'process', 'processes') : 'no process'} moved.`,
       ...moves.map(
         ({ from, to, count }) =>
           `  ${withCommas(count)} from ${lineText(old.component(from).span)} to ${target(to)}`,

@@ -1,0 +1,131 @@
+import { appendFileSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { expect, test, vi } from 'vitest';
+import { klaim } from '../support/command.js';
+import { scratch } from '../support/files.js';
+import { query } from '../support/storage.js';
+import { command } from '../support/stored.js';
+
+const KEEP = 'newloc(seen) on input(line) { out(line)@seen }';
+
+function stored(text, files) {
+  const folder = scratch(files);
+  const path = (name) => join(folder, name);
+  const store = { db: path('run.db') };
+  const run = (inputs, options) =>
+    command(text, {
+      folder,
+      store,
+      inputs: typeof inputs === 'string' ? { '': inputs } : inputs,
+      ...options,
+    });
+  const seen = async (inputs, options) => (await run(inputs, options)).spaces.seen.flat().join(' ');
+  return { folder, path, store, run, seen };
+}
+
+test('a followed file is read on where the run stopped, across rotations while it was down', async () => {
+  const { path, seen } = stored(KEEP, { 'app.log': 'a\nb\n' });
+  const follow = (count) =>
+    seen('app.log', {
+      follow: true,
+      onRun: (run) =>
+        void vi
+          .waitFor(() => expect(run.store.tuplesAt('seen')).toHaveLength(count), {
+            timeout: 5000,
+            interval: 5,
+          })
+          .finally(() => run.stop({ status: 'interrupted' })),
+    });
+  expect(await follow(2)).toBe('a b');
+  appendFileSync(path('app.log'), 'c\n');
+  writeFileSync(path('app.log.2.gz'), gzipSync(readFileSync(path('app.log'))));
+  writeFileSync(path('app.log.1'), 'd\n');
+  writeFileSync(path('app.log'), 'e\n');
+  expect(await follow(5)).toBe('a b c d e');
+
+  renameSync(path('app.log'), path('elsewhere'));
+  writeFileSync(path('app.log'), 'f\n');
+  await expect(follow(6)).rejects.toThrow('neither');
+});
+
+test('half a last line counts until its file has grown, also when that file is not given again', async () => {
+  const { path, seen } = stored(KEEP, { '1.txt': 'one\ntw', '2.txt': 'four\n' });
+  expect(await seen('1.txt')).toBe('one tw');
+  appendFileSync(path('1.txt'), 'o\nthree');
+  expect(await seen('1.txt')).toBe('one two three');
+  rmSync(path('1.txt'));
+  expect(await seen('2.txt', { append: true })).toBe('one two three four');
+});
+
+test('a file that begins like a known one is an edit under its name, and new under another', async () => {
+  const { path, seen } = stored(KEEP, { '1.txt': 'a\nb\nc\nd\n', '2.txt': 'a\nb\nc\nX\n' });
+  await seen('1.txt');
+  expect(await seen('2.txt', { append: true })).toBe('a b c d a b c X');
+  writeFileSync(path('1.txt'), 'a\nb\nc\nY\ne\n');
+  await expect(seen('1.txt', { append: true })).rejects.toThrow(
+    '1.txt has been edited: somewhere after record 3',
+  );
+});
+
+test('an input takes no more once a record has started after it', async () => {
+  const { path, run } = stored('on input a(x) {} on input b(x) after a {}', {
+    'a.txt': '1\n',
+    'b.txt': '1\n',
+  });
+  await run({ a: 'a.txt', b: 'b.txt' });
+  appendFileSync(path('a.txt'), '2\n');
+  await expect(run({ a: 'a.txt', b: 'b.txt' })).rejects.toThrow('has started records after that input');
+});
+
+test("an output is a view with its own columns, without the rows that were taken back and with an upgrade's", async () => {
+  const text = (column, value) =>
+    `newloc(tuples:output("a ""b"${column})) on input(x) { out(x${value})@tuples } on end { out(null${value})@tuples }`.replace(
+      '""',
+      '\\"',
+    );
+  const { folder, store, run } = stored(text('', ''), { '1.txt': 'x\n', '2.txt': 'y\n' });
+  await run('1.txt');
+  rmSync(join(folder, 'tuples.csv'));
+  const { files } = await command(text(', n', ', 7'), {
+    folder,
+    store,
+    inputs: { '': '*.txt' },
+    upgrade: true,
+  });
+  expect(query(store.db, 'SELECT "a ""b", n FROM output_tuples')).toEqual([
+    ['x', null],
+    ['y', 7],
+    [null, 7],
+  ]);
+  expect(files.tuples).toBe('"a ""b",n\nx,\ny,7\n,7\n');
+});
+
+test('status names the input that holds the clock back, and the lines at which processes wait', async () => {
+  const text =
+    'newloc(l)\non input a(t:number) by t { out(t)@l }\non input b(t:number) by t late 5 {\nsleep(99) }';
+  const { folder, run } = stored(text, { 'a.txt': '1\n20\n30\n', 'b.txt': '2\n10\n12\n40\n' });
+  await run({ a: 'a.txt', b: 'b.txt' }, { maxSteps: 4 });
+  const { stdout } = await klaim(['status', '--db', 'run.db', '--json'], { cwd: folder });
+  expect(JSON.parse(stdout)).toEqual({
+    phase: 'input',
+    isProvisional: false,
+    error: null,
+    inputs: [
+      { name: 'a', records: 2 },
+      { name: 'b', records: 4 },
+    ],
+    clock: { time: 10, heldBackBy: 'a' },
+    spaces: { l: 1 },
+    moving: 1,
+    waiting: [
+      { line: 2, statement: 'on input a(t:number) by t', processes: 1 },
+      { line: 3, statement: 'on input b(t:number) by t late 5', processes: 2 },
+      { line: 4, statement: 'sleep(99)', processes: 1 },
+    ],
+  });
+  expect(await klaim(['status', '--db', 'none.db'], { cwd: folder })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('none.db'),
+  });
+});
