@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
@@ -21,11 +21,7 @@ function stored(text, files) {
       ...options,
     });
   const seen = async (inputs, options) => (await run(inputs, options)).spaces.seen.flat().join(' ');
-  return { folder, path, store, run, seen };
-}
-
-test('a followed file is read on where the run stopped, across rotations while it was down', async () => {
-  const { path, seen } = stored(KEEP, { 'app.log': 'a\nb\n' });
+  /** Until that many lines have been seen. */
   const follow = (count) =>
     seen('app.log', {
       follow: true,
@@ -37,16 +33,44 @@ test('a followed file is read on where the run stopped, across rotations while i
           })
           .finally(() => run.stop({ status: 'interrupted' })),
     });
+  return { folder, path, store, run, seen, follow };
+}
+
+test('a followed file is read on where the run stopped, across rotations while it was down', async () => {
+  const { path, follow } = stored(KEEP, { 'app.log': 'a\nb\n' });
   expect(await follow(2)).toBe('a b');
   appendFileSync(path('app.log'), 'c\n');
   writeFileSync(path('app.log.2.gz'), gzipSync(readFileSync(path('app.log'))));
   writeFileSync(path('app.log.1'), 'd\n');
   writeFileSync(path('app.log'), 'e\n');
+  utimesSync(path('app.log.1'), 1000, 1000);
+  await expect(follow(5)).rejects.toThrow('do not agree');
+  utimesSync(path('app.log.2.gz'), 1000, 1000);
   expect(await follow(5)).toBe('a b c d e');
 
   renameSync(path('app.log'), path('elsewhere'));
   writeFileSync(path('app.log'), 'f\n');
   await expect(follow(6)).rejects.toThrow('neither');
+});
+
+test('so it is if it was empty then, but the rotations from before the run are not read', async () => {
+  const { path, follow } = stored(KEEP, { 'app.log': '', 'app.log.2': 'old\n' });
+  utimesSync(path('app.log.2'), 1000, 1000);
+  await follow(0);
+  writeFileSync(path('app.log.1'), 'a\n');
+  writeFileSync(path('app.log'), 'b\n');
+  expect(await follow(2)).toBe('a b');
+});
+
+test('known files are known when joined in any order, and a copy of one that has grown is refused', async () => {
+  const { path, seen } = stored(KEEP, { 'a.log': '1\n2\n', 'b.log': '3\n', 'c.log': '4\n5\n' });
+  const append = (input) => seen(input, { append: true });
+  await append('*.log');
+  writeFileSync(path('all.log'), '4\n5\n1\n2\n');
+  expect([await append('*.log'), await append('all.log')]).toEqual(['1 2 3 4 5', '1 2 3 4 5']);
+  writeFileSync(path('b.log'), '3\n6\n7\n');
+  writeFileSync(path('b.log.1'), '3\n6\n');
+  await expect(append('b.*')).rejects.toThrow('one may be a copy');
 });
 
 test('half a last line counts until its file has grown, also when that file is not given again', async () => {
@@ -86,7 +110,6 @@ test("an output is a view with its own columns, without the rows that were taken
     );
   const { folder, store, run } = stored(text('', ''), { '1.txt': 'x\n', '2.txt': 'y\n' });
   await run('1.txt');
-  rmSync(join(folder, 'tuples.csv'));
   const { files } = await command(text(', n', ', 7'), {
     folder,
     store,

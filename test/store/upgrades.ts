@@ -113,6 +113,36 @@ export function upgrades(newStore, contentsOf) {
     },
   );
 
+  test.for([
+    'if n != 0 { out(12 / n)@l }',
+    'if n == 0 { x = 1 } else { out(12 / n)@l }',
+    'if n == 0 { nil } out(12 / n)@l',
+  ])('the process that has failed passes the guard that mends it: %s', async (mended) => {
+    const text = (body) => `newloc(l) on input(n:number) { out(-n)@l ${body} }`;
+    const job = await stored(text('out(12 / n)@l'), '0\n4\n');
+    expect((await job.upgrade(text(mended))).spaces.l.flat()).toEqual([0, -4, 3]);
+  });
+
+  test('a sleeper goes to what waits in its place, in the trigger that has its statements', async () => {
+    const count = 'update(!n from 0 to n + 1)@c';
+    const job = await stored(
+      `newloc(c) on input(t:number) by t { ${count} sleep(100) print("gone", t) }`,
+      '1\n2\n',
+    );
+    const { spaces, printed } = await job.upgrade(`newloc(c) proc Count() { ${count} }
+      on input(u:number) by u { print("seen") }
+      on input(t:number) at i by t { Count() if inp("stop", 0)@c within 100 { x = 1 } print("gone", t) }`);
+    expect([spaces.c, printed]).toEqual([[[2]], ['gone 1', 'gone 2']]);
+  });
+
+  test('an input that gets a name keeps its position', async () => {
+    const job = await stored('newloc(l) on input(x) { out(x)@l }', 'a\n');
+    const { spaces } = await job.upgrade('newloc(l) on input log(x) { out(x)@l }', 'b\n', {
+      inputs: { log: '*.txt' },
+    });
+    expect(spaces.l).toEqual([['a'], ['b']]);
+  });
+
   test('records that wait for their key, and held ones, keep their order', async () => {
     const text = (word) => `on input(k, t:number) by t late 10 per k { sleep(50) print("${word}", t) }`;
     const job = await stored(text('old'), 'k,t\na,0\na,1\na,20\n');
@@ -162,6 +192,16 @@ export function upgrades(newStore, contentsOf) {
       );
       await job.refuses('newloc(l) proc P(x) { for i in [1] { in(x)@l } } P(1) print(0)', "inside the 'for'");
       await job.refuses('newloc(l) proc P(x) { in(x)@l } print(0)', /line 3 .* no call/);
+    });
+
+    test('if its place is in doubt, or a proc value could not be started', async () => {
+      const text = (body, proc = 'J(a)', value = 'J(1)') =>
+        `newloc(l) proc ${proc} {} out(proc ${value})@l par { in(0)@l in(!p)@l eval(p)@l } ${body}`;
+      const body = 'par { x = 1 in(1)@l }';
+      const job = await stored(text(body));
+      await job.refuses(text('x = 1 in(1)@l'), "into or out of a 'par'");
+      await job.refuses(text('par { print(1) print(2) print(3) }'), 'in doubt');
+      await job.refuses(text(body, 'J(a, b)', 'J(1, 2)'), 'proc J(…) with 1 argument');
     });
 
     test('if a trigger, its clock or the columns of its output are gone', async () => {

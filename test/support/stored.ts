@@ -47,6 +47,7 @@ export async function command(
     return { status: 'killed' };
   }
   const result = resultOf(run, await run.complete(print), printed);
+  run.storage?.store.markShown();
   await run.close();
   if (!store) files.close();
   return { ...result, notices, files: filesIn(folder, names) };

@@ -129,6 +129,8 @@ export interface Checkpoint extends Bookmark {
 /** The single row that says how far a run has come. */
 export interface RunRow extends Bookmark {
   readonly fingerprint: Fingerprint;
+  /** In milliseconds since 1970, if `klaim run` has begun it. */
+  readonly began?: number;
   readonly phase: Phase;
   /** Encoded. */
   readonly mainVariables?: string;

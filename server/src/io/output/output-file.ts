@@ -40,6 +40,9 @@ export class OutputFile {
     const { O_RDWR, O_CREAT } = constants;
     [this.path, this.format, this.shape] = [path, format, hashOf(JSON.stringify([extname(path), columns]))];
     this.descriptor = this.attempt(() => openSync(path, storedIn === undefined ? 'w' : O_RDWR | O_CREAT));
+    // As the run has left it, but an upgrade has added a column.
+    if (written?.stamp !== this.stamp && written?.stamp.startsWith(`${stampOf(fstatSync(this.descriptor))} `))
+      this.attempt(() => ftruncateSync(this.descriptor, 0));
     const stats = fstatSync(this.descriptor);
     [this.isRegular, this.found] = [stats.isFile(), stats.size];
     if (written?.stamp === this.stamp)

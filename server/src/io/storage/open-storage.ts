@@ -94,6 +94,7 @@ export async function storageIn(
   const unread = await resumeInput(program, given, positions, {
     database: name,
     append: options.append ?? false,
+    began: run?.began,
     isFinal,
   });
   const takesBack = checkpoint !== undefined && (upgrade !== undefined || (await anyHasNews(unread)));

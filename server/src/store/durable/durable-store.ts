@@ -50,12 +50,14 @@ export class DurableStore extends TrackedStore {
   private committedLinesShown = 0;
   private readonly holders = new BlobHolders();
   private decoder: ProcessDecoder;
+  private readonly began: number | undefined;
 
   private constructor(
     readonly database: Database,
     { naming, fingerprint, program, random }: LoadOptions,
   ) {
     super(naming, atRandom(random));
+    this.began = database.run ? database.run.began : Date.now();
     [this.fingerprint, this.program, this.decoder] = [fingerprint, program, new ProcessDecoder(naming)];
   }
 
@@ -186,6 +188,7 @@ export class DurableStore extends TrackedStore {
       run: {
         ...bookmark,
         fingerprint,
+        began: this.began,
         phase: progress.phase,
         mainVariables,
         error,

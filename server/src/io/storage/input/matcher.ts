@@ -17,8 +17,8 @@ export interface Candidate {
   readonly hasName: boolean;
   /** Equal values will do, in a file that goes on or only in one that ends with them. Otherwise it takes equal text. */
   readonly byValues: 'always' | 'whole' | 'never';
-  /** Only a file that ends with it counts. */
-  readonly mustBeWhole: boolean;
+  /** It has been found in another file already. */
+  readonly isCopy: boolean;
   /** No longer one is looked for once it has matched. */
   readonly isExpected: boolean;
 }
@@ -137,7 +137,7 @@ export class Matcher {
     tally: Tally,
     place: Place,
   ): Promise<'open' | 'matches' | 'edited' | 'other'> {
-    const { segment, hasName, byValues, mustBeWhole } = contender;
+    const { segment, hasName, byValues } = contender;
     const now = tally.agreementWith(segment);
     if (!now) return 'open';
     const wasAlike = isLikeItsSegment(contender);
@@ -148,7 +148,7 @@ export class Matcher {
     if (tally.records < segment.records && (inText || inValues || onlyHeadDiffers)) return 'open';
     if (!inText && !inValues)
       return hasName && (wasAlike || (onlyHeadDiffers && tally.records >= TELLING)) ? 'edited' : 'other';
-    const mayGoOn = !mustBeWhole && (inText || byValues === 'always');
+    const mayGoOn = inText || byValues === 'always';
     return mayGoOn || (await this.isAtEnd(place)) ? 'matches' : 'other';
   }
 }

@@ -22,6 +22,8 @@ export interface PlanOptions {
   readonly database: string;
   readonly append: boolean;
   readonly hasFields: boolean;
+  /** Of the run, in milliseconds since 1970. */
+  readonly began?: number;
 }
 
 /** A file of which something may be new. */
@@ -49,7 +51,7 @@ export async function planReading(
   const { files: given, followed } = source.input;
   const latest = segments.findLast(({ isRest }) => !isRest);
   source.watch();
-  const rotations = latest ? await rotationsSince(source, latest) : [];
+  const rotations = await rotationsSince(source, latest, options.began);
   const matcher = new Matcher(source, [
     ...given.filter((file) => file !== followed),
     ...rotations,
@@ -69,7 +71,8 @@ export async function planReading(
   const unread: Unread[] = [];
   for (const [index, file] of matcher.files.entries()) {
     const fate = fates[index];
-    const isStale = rotations.includes(file) && index < (found.get(latest as Segment) ?? Infinity);
+    const isStale =
+      latest !== undefined && rotations.includes(file) && index < (found.get(latest) ?? Infinity);
     const isEmpty = file.size === 0 && file !== followed;
     if (fate === 'known' || (fate === 'new' && (isStale || isEmpty))) continue;
     const match = fate === 'new' ? undefined : fate;

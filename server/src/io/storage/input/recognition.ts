@@ -73,37 +73,53 @@ export class Recognition {
     this.fates[file] === 'new' && !(this.parts.admitsNew && this.parts.matcher.isPipe(file));
 
   private async readFrom(first: Place): Promise<void> {
-    const { matcher, segments, source } = this.parts;
-    let wanted = segments.filter((segment) => !segment.isRest);
-    for (let start = first; ;) {
+    const { matcher, segments, source, admitsNew } = this.parts;
+    const whole = segments.filter((segment) => !segment.isRest);
+    const chain: Match[] = [];
+    let isAtEnd = false;
+    for (let [start, wanted] = [first, whole]; !isAtEnd;) {
       const [match, doubts] = await matcher.match(start, this.candidates(wanted, start), this.mayEnter);
       if (start === first) this.doubts.set(first.file, doubts);
-      if (!match) return;
+      if (!match) break;
+      chain.push(match);
+      isAtEnd = await matcher.isAtEnd((start = match.end));
+      // Several files may have been joined.
+      const next = segments.slice(segments.indexOf(match.segment) + 1).slice(0, 1);
+      const joins = admitsNew && this.latestByPath.get(this.paths[start.file]) !== match.segment;
+      wanted = [...new Set([...next, ...(joins ? whole : [])])].filter((each) =>
+        chain.every(({ segment }) => segment !== each),
+      );
+    }
+    // Another file is that segment, and this one only begins like it.
+    if (chain[0] && this.found.has(chain[0].segment) && !isAtEnd) return this.checkIsNoCopy(chain[0]);
+
+    for (const [position, match] of chain.entries()) {
       const { segment, end, inText } = match;
+      const start = chain[position - 1]?.end ?? first;
       const isCopy = this.found.has(segment);
       if (!isCopy) this.found.set(segment, start.file);
       if (!isCopy && start.record === 0 && end.file === start.file) this.opening.add(segment);
-      if (
-        !inText &&
-        this.parts.admitsNew &&
-        segment.file !== undefined &&
-        segment.file !== this.paths[start.file]
-      )
+      if (!inText && admitsNew && segment.file !== undefined && segment.file !== this.paths[start.file])
         source.input.notify(
           `${this.nameOf(start.file)} has the same values as ${segment.file}, which the run has read, and is skipped.`,
         );
       for (let file = start.file; file < end.file; file++) this.fates[file] = 'known';
-      const isFollowed = matcher.files[end.file] === source.input.followed;
-      const isAtEnd = await matcher.isAtEnd(end);
-      this.fates[end.file] = isAtEnd && !isFollowed ? 'known' : match;
-      if (isAtEnd) return;
-      // Several files may have been joined.
-      const position = segments.indexOf(segment);
-      [start, wanted] = [
-        end,
-        segments.slice(position + 1, position + 2).filter((next) => !this.found.has(next)),
-      ];
+      const isRead = isAtEnd && match === chain.at(-1) && matcher.files[end.file] !== source.input.followed;
+      this.fates[end.file] = isRead ? 'known' : match;
     }
+  }
+
+  /** A copy that was taken while the file grew would bring its new records a second time. */
+  private async checkIsNoCopy({ segment, end }: Match): Promise<void> {
+    const { matcher } = this.parts;
+    const grown = this.fates.find((fate) => typeof fate !== 'string' && fate.segment === segment) as
+      Match | undefined;
+    const textAt = async (place: Place): Promise<string | undefined> =>
+      (await (await matcher.at(place))?.peek())?.textOf(0);
+    if (grown && (await textAt(grown.end)) === (await textAt(end)))
+      throw new UsageError(
+        `${this.nameOf(grown.end.file)} and ${this.nameOf(end.file)} both go on alike from what the run has read, so one may be a copy of the other. Give only one of them.`,
+      );
   }
 
   private candidates(segments: readonly Segment[], { file }: Place): Candidate[] {
@@ -118,9 +134,9 @@ export class Recognition {
         const [isFound, hasName] = [this.found.has(segment), segment === named];
         const isTrusted = !admitsNew || segment.marks === undefined || (hasName && hasFields);
         const byValues = isFound ? 'never' : isTrusted ? 'always' : hasFields ? 'whole' : 'never';
-        return { segment, hasName, byValues, mustBeWhole: isFound, isExpected: segment === expected };
+        return { segment, hasName, byValues, isCopy: isFound, isExpected: segment === expected };
       })
-      .sort((a, b) => Number(a.mustBeWhole) - Number(b.mustBeWhole) || Number(b.hasName) - Number(a.hasName));
+      .sort((a, b) => Number(a.isCopy) - Number(b.isCopy) || Number(b.hasName) - Number(a.hasName));
   }
 
   private checkDoubts(): void {

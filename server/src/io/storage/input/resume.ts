@@ -11,6 +11,7 @@ export type Positions = Partial<Pick<Bookmark, 'cursors' | 'lastLines'>>;
 export interface ResumeOptions {
   readonly database: string;
   readonly append: boolean;
+  readonly began?: number;
   /** The run has read all its input, and cannot take that back. */
   readonly isFinal: boolean;
 }
@@ -33,7 +34,7 @@ export async function resumeInput(
       const position = positionOf(program, stored, source.trigger);
       const resumed = new ResumedSource(
         source,
-        await planReading(source, position, { database, append, hasFields }),
+        await planReading(source, position, { ...options, hasFields }),
         position.lastLine,
         append,
       );

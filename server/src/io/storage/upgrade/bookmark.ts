@@ -1,7 +1,9 @@
+import { lineText } from '../../../model/protocol.js';
 import { inputName } from '../../../semantics/arrivals.js';
 import type { Program, Trigger } from '../../../semantics/program.js';
-import type { Bookmark, LastLine } from '../../../store/rows.js';
+import type { Bookmark, LastLine, Segment } from '../../../store/rows.js';
 import { recordsIn } from '../input/recognition.js';
+import { Refusal } from './refusal.js';
 import type { StatementMap } from './statement-map.js';
 
 type ByName<Entry> = Readonly<Record<string, Entry>>;
@@ -23,8 +25,19 @@ export function carriedBookmark(
   // A new trigger of a known input begins where the furthest of the others is.
   const recordsOf = ({ index }: Trigger<'input'>): number =>
     recordsIn(cursors[old.names.statementName(index)] ?? []);
+  const isUnnamedGone = program.triggers('input').every((trigger) => inputName(trigger) !== '');
   for (const trigger of program.triggers('input').filter(({ index }) => !sources.has(index))) {
     const siblings = old.triggers('input').filter((other) => inputName(other) === inputName(trigger));
+    // The input without a name has been given one.
+    if (siblings.length === 0 && isUnnamedGone)
+      siblings.push(
+        ...old
+          .triggers('input')
+          .filter(
+            (other) =>
+              inputName(other) === '' && fieldsOf(old, other.index) === fieldsOf(program, trigger.index),
+          ),
+      );
     const [furthest] = siblings.sort((a, b) => recordsOf(b) - recordsOf(a));
     if (furthest) sources.set(trigger.index, furthest.index);
   }
@@ -40,16 +53,19 @@ export function carriedBookmark(
         return entry === undefined ? [] : [[program.names.statementName(to), change(entry, from, to)]];
       }),
     );
-  const fieldsOf = (each: Program, index: number): string => {
-    const { parameters, whole } = (each.component(index) as Trigger<'input'>).operation;
-    return JSON.stringify([parameters, whole === undefined]);
+  const stillKnown = (segments: readonly Segment[], from: number, to: number): readonly Segment[] => {
+    if (fieldsOf(old, from) === fieldsOf(program, to) || segments.every(({ text }) => text !== undefined))
+      return segments;
+    throw new Refusal(
+      `The trigger on ${lineText(program.component(to).span)} reads other fields, and the run knows what sKLAIM 0.1.0 has read only by the old ones.`,
+    );
   };
   const readAgain = (line: LastLine, from: number, to: number): LastLine =>
     fieldsOf(old, from) === fieldsOf(program, to) ? line : { ...line, values: undefined, cause: undefined };
   return {
     time,
     choices,
-    cursors: renamed(cursors),
+    cursors: renamed(cursors, sources, stillKnown),
     lastLines: renamed(lastLines, sources, readAgain),
     streams: streams && {
       time: streams.time,
@@ -59,4 +75,12 @@ export function carriedBookmark(
     counts: renamed(counts, twinsOnly),
     files,
   };
+}
+
+function fieldsOf(program: Program, index: number): string {
+  const { parameters, whole } = (program.component(index) as Trigger<'input'>).operation;
+  return JSON.stringify([
+    parameters.map(({ field, name, type }) => [field ?? name, type]),
+    whole === undefined,
+  ]);
 }

@@ -26,9 +26,11 @@ export class Mover {
     this.live = new LiveVariables(program);
   }
 
-  move({ identity, at: from, variables: before, stack: callers }: Process): Process {
+  /** One that `hasFailed` begins with what has been put before its statement, since that is how an error is mended. */
+  move({ identity, at: from, variables: before, stack: callers }: Process, hasFailed: boolean): Process {
     let stack = this.stackOf(callers);
     let at = this.successorOf(from);
+    if (hasFailed && at === this.map.imageOf(from)) at = this.map.guardOf(at);
     let variables =
       typeof at === 'number' ? this.copier(from, at, false)(before) : this.lastVariables(from, before);
     // Its statement was the last of a proc, and has been deleted.
@@ -55,7 +57,11 @@ export class Mover {
   }
 
   private successorOf(from: number): Successor {
-    if (this.map.scopeOf(from) !== undefined) return this.map.successorOf(from);
+    if (this.map.scopeOf(from) !== undefined) {
+      const successor = this.map.successorOf(from);
+      if (typeof successor === 'object') throw this.refusal(from, successor.doubt);
+      return successor;
+    }
     const { kind, name } = this.old.topology.scopes[this.old.component(from).scope] as Scope;
     throw this.refusal(
       from,
@@ -115,7 +121,7 @@ export class Mover {
         if (!isNeeded) return copy;
         throw this.refusal(
           from,
-          `from ${lineText(span)} on the new one would read '${name}', which that process lacks`,
+          `from ${lineText(span)} on the new one would read '${name}', which that process lacks. Let one upgrade bind it, and a later one read it`,
         );
       }, after.empty);
   }

@@ -2,22 +2,21 @@ import { withCommas } from '../../../model/limits.js';
 import { ENDED, type Process } from '../../../model/process.js';
 import { counted, shortened } from '../../../model/prose.js';
 import { lineText } from '../../../model/protocol.js';
-import { previewTuple } from '../../../model/value-text.js';
 import { Location, type Tuple } from '../../../model/values.js';
 import { Choices } from '../../../semantics/choices.js';
 import { Effects } from '../../../semantics/effects.js';
 import { waitsForItsKey } from '../../../semantics/per-keys.js';
 import type { Program } from '../../../semantics/program.js';
-import { Reach } from '../../../semantics/reach.js';
 import type { DurableStore } from '../../../store/durable/durable-store.js';
 import type { Bookmark, Fingerprint, RunRow, StoredProgram } from '../../../store/rows.js';
 import { PER_KEYS, type Waiter } from '../../../store/store.js';
 import { hasNewUpgrade } from '../fingerprint.js';
 import { carriedBookmark } from './bookmark.js';
+import { checkClock, checkOutputs, checkProcValues, checkTuples } from './checks.js';
 import { convertTuples, refusingErrors } from './conversion.js';
 import { Mover } from './mover.js';
 import { Refusal } from './refusal.js';
-import { StatementMap } from './statement-map.js';
+import { mayWait, StatementMap } from './statement-map.js';
 
 /** Hands a stored run to a changed program, in memory. The next commit makes it so. */
 export class Upgrade {
@@ -43,10 +42,15 @@ export class Upgrade {
   apply(store: DurableStore, stored: StoredProgram, fingerprint: Fingerprint): string {
     const { old, program } = this;
     const [waiters, roots] = [[...store.heldRecords(), ...store.waiters()], store.roots()];
-    this.check(store, waiters);
+    if (store.hasJournal)
+      throw new Refusal(
+        `The run in ${this.name} did not stop in order. Run the old program on it and stop that, with Ctrl-C if need be, and then upgrade.`,
+      );
+    checkClock(old, program, waiters);
+    checkOutputs(old, program);
     for (const waiter of waiters) store.unpark(waiter);
     for (const root of roots) store.closeRoot(root);
-    const { mainVariables } = store.progress;
+    const { mainVariables, error, phase } = store.progress;
     const hasMain = program.components[0]?.scope === 0;
     store.setProgress({
       error: undefined,
@@ -64,37 +68,19 @@ export class Upgrade {
     const { time, streams } = store.earlier as RunRow;
     const now = program.hasEventTime ? (streams?.time ?? 0) : time;
     const moving = roots.map(
-      ({ cause, process }) => [cause === 'call' ? 'cut' : cause, this.move(process)] as const,
+      ({ cause, process }) =>
+        [
+          cause === 'call' ? 'cut' : cause,
+          this.move(process, process.identity.id === error?.process?.identity.id),
+        ] as const,
     );
     for (const waiter of waiters)
       moving.push(...this.parkAgain(waiter, store, effects, now).map((process) => ['cut', process] as const));
     // One that ends hands its `per` key on, so all who wait for one are parked first.
     for (const [cause, process] of moving) effects.continueInRoot(cause, process);
-    this.checkTuples(store);
-    return this.summary(converts);
-  }
-
-  private check(store: DurableStore, waiters: readonly Waiter[]): void {
-    const { old, program } = this;
-    if (store.hasJournal)
-      throw new Refusal(
-        `The run in ${this.name} did not stop in order. Run the old program on it and stop that, with Ctrl-C if need be, and then upgrade.`,
-      );
-    const timer =
-      old.hasEventTime === program.hasEventTime
-        ? undefined
-        : waiters.find(({ deadline }) => deadline < Infinity);
-    if (timer)
-      throw new Refusal(
-        `A process on ${lineText(old.component(timer.process.at).span)} of the stored program waits for a time on ${old.hasEventTime ? "the data's clock, and the new one has no 'by'" : "the wall clock, and the new one has a 'by'"}.`,
-      );
-    for (const location of program.topology.locations) {
-      const before = old.outputs.get(location.name) ?? [];
-      if (location.columns && before.some((column, position) => column !== location.columns?.[position]))
-        throw new Refusal(
-          `The output '${location.name}' on ${lineText(location)} has stored rows with the columns ${before.join(', ')}. Add new columns after those, or give the output another name.`,
-        );
-    }
+    checkTuples(old, program, store);
+    checkProcValues(old, program, store);
+    return this.summary(converts, hasMain && phase !== 'main');
   }
 
   /** A database may index them by the program's templates. Returns how many there are. */
@@ -136,7 +122,10 @@ export class Upgrade {
       });
       return [];
     }
-    if (!['match', 'choose', 'sleep'].includes(program.component(process.at).operation.kind))
+    if (
+      process.at !== this.map.imageOf(waiter.process.at) ||
+      !mayWait(program.component(process.at).operation)
+    )
       return [process];
     return refusingErrors(program, process, () => {
       const request = program.request(process);
@@ -151,8 +140,8 @@ export class Upgrade {
     });
   }
 
-  private move(process: Process): Process {
-    const moved = this.mover.move(process);
+  private move(process: Process, hasFailed = false): Process {
+    const moved = this.mover.move(process, hasFailed);
     const [from, to] = [process.at, moved.at];
     const move = this.moves.get(`${from} ${to}`);
     if (move) move.count++;
@@ -160,28 +149,16 @@ export class Upgrade {
     return moved;
   }
 
-  private checkTuples(store: DurableStore): void {
-    const [before, after] = [this.old, this.program].map(
-      ({ components }) => new Reach(components, ({ template }) => template !== undefined),
-    ) as [Reach, Reach];
-    for (const name of store.occupied().keys()) {
-      const location = new Location(name);
-      const left = store
-        .tuplesAt(name)
-        .filter(({ fields }) => before.userOf(location, fields) && !after.userOf(location, fields));
-      const { fields } = left[0] ?? {};
-      const user = fields && before.userOf(location, fields);
-      if (user)
-        throw new Refusal(
-          `At '${name}' it would leave ${counted(left.length, 'tuple')} such as ${previewTuple(fields, 60)}, which ${lineText(user.span)} of the stored program could match and nothing in the new one can. Convert or remove them in 'on upgrade { … }'.`,
-        );
-    }
-  }
-
-  private summary(hasConverted: boolean): string {
+  private summary(hasConverted: boolean, isPastMain: boolean): string {
     const { old, program } = this;
     const moves = [...this.moves.values()].sort((a, b) => a.from - b.from);
     const total = moves.reduce((sum, { count }) => sum + count, 0);
+    const mainOf = ({ components }: Program): string =>
+      components.flatMap(({ scope, text }) => (scope === 0 ? text : [])).join('\n');
+    const skipsMain =
+      isPastMain &&
+      mainOf(old) !== mainOf(program) &&
+      moves.every(({ from }) => old.component(from).scope !== 0);
     const target = (to: number): string =>
       to === ENDED
         ? 'its end'
@@ -192,6 +169,11 @@ export class Upgrade {
         ({ from, to, count }) =>
           `  ${withCommas(count)} from ${lineText(old.component(from).span)} to ${target(to)}`,
       ),
+      ...(skipsMain
+        ? [
+            "  The main process has changed, but is not run again. Put what it has to do now into 'on upgrade'.",
+          ]
+        : []),
     ].join('\n');
   }
 }
