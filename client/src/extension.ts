@@ -7,6 +7,7 @@ import { registerFailTuple } from './fail-tuple.js';
 import { LanguageServer } from './language-server.js';
 import { FreshLaunch } from './launch/fresh-launch.js';
 import { registerLaunchResolver } from './launch/launch-resolver.js';
+import { registerOfferUpgrade } from './launch/offer-upgrade.js';
 import { Questions } from './launch/questions.js';
 import { registerChosenInputs } from './options/chosen-inputs.js';
 import { registerOptions } from './options/option-list.js';
@@ -43,6 +44,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     registerCodeLenses(options),
     registerDebugAdapter(klaimScript, sessions, freshLaunch),
     registerLaunchResolver(server, questions),
+    registerOfferUpgrade(),
     registerRunOnStorm(klaimScript, options, questions),
     registerVerify(klaimScript, options, questions),
     new Testing(new TestRunner(klaimScript, server, options, questions), server, options.store),

@@ -52,7 +52,14 @@ class LaunchResolver implements DebugConfigurationProvider {
   ): Promise<LaunchConfiguration | undefined> {
     const complete = launch.text === undefined ? await this.complete(folder, launch) : launch;
     // An earlier run of the program is replaced, so VS Code need not ask whether to start another.
-    return complete && { ...complete, stateEvents: true, suppressMultipleSessionWarning: true };
+    return (
+      complete && {
+        ...complete,
+        stateEvents: true,
+        offersUpgrade: true,
+        suppressMultipleSessionWarning: true,
+      }
+    );
   }
 
   /** Adds whatever must stay text, now that substitution is over: names and answers. */

@@ -15,6 +15,7 @@ import {
 import type { LaunchFields } from '../../../server/src/model/protocol.js';
 import { DEBUG_TYPE } from '../ids.js';
 import { programUri } from '../launch/launch-configuration.js';
+import { beginsRun } from '../launch/offer-upgrade.js';
 import { splitName } from '../options/option.js';
 import { plainMessage } from '../plain-message.js';
 import { editorOf, folderOf } from '../programs.js';
@@ -41,8 +42,8 @@ function track({ workspaceFolder }: DebugSession, written: WrittenFiles): DebugA
       if (request.command === 'disconnect')
         isRestarting = (request.arguments as DebugProtocol.DisconnectArguments | undefined)?.restart === true;
     },
-    onDidSendMessage: ({ command, success }: DebugProtocol.Response) => {
-      if (command !== 'launch' || !success) return;
+    onDidSendMessage: (response: DebugProtocol.Response) => {
+      if (!beginsRun(response)) return;
       // By now the request has the options too.
       const fields = launch?.arguments as LaunchFields;
       const program = programUri(fields.program ?? '', workspaceFolder);

@@ -33,6 +33,19 @@ export class OptionError extends UsageError {
   }
 }
 
+/** A database holds a run of another program, or with other params, which an upgrade could carry on. */
+export class UpgradeNeeded extends OptionError {
+  constructor(
+    readonly database: string,
+    readonly reason: string,
+  ) {
+    super(
+      'upgrade',
+      `${reason} To carry it on with this one, give 'klaim run' the option --upgrade. To start over, choose another database.`,
+    );
+  }
+}
+
 /** Input that cannot be read, with file, line and cause in the message. */
 export class InputError extends UsageError {
   constructor(

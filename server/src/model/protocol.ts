@@ -144,6 +144,8 @@ export interface LaunchFields extends ReadingFields {
   readonly runName?: string;
   readonly append?: boolean;
   readonly upgrade?: boolean;
+  /** A launch that needs `upgrade` then does not fail, but answers with an `UpgradeOffer` and waits. */
+  readonly offersUpgrade?: boolean;
   readonly stopOnEntry?: boolean;
   readonly noDebug?: boolean;
   /** Asks for `STATE_EVENT`. Some clients give up at an event that they do not know. */
@@ -154,6 +156,16 @@ export interface LaunchFields extends ReadingFields {
 export function isPostgresUrl(db: string): boolean {
   return /^postgres(ql)?:/i.test(db);
 }
+
+export interface UpgradeOffer {
+  /** The database, without a password. */
+  readonly toUpgrade: string;
+  /** A sentence on how its run differs. */
+  readonly reason: string;
+}
+
+/** Accepts the `UpgradeOffer`, and so completes the launch. If that fails, the session ends. */
+export const UPGRADE_REQUEST = 'klaim/upgrade';
 
 /** Asks the debug adapter to fail the Storm tuple of a stopped thread, before its effect. Takes `{ threadId }`. */
 export const FAIL_TUPLE_REQUEST = 'klaim/failTuple';

@@ -156,6 +156,7 @@ export interface Store {
   nextHeld(): Waiter | undefined;
   /** In that order. */
   heldRecords(): Waiter[];
+  readonly heldCount: number;
 
   readonly nextRootId: number;
   /** Returns the first. */

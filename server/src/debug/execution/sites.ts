@@ -21,6 +21,7 @@ export interface Site {
 
 const NOT_RUN = 'This is no part of what is being debugged.';
 const IN_AN_INVARIANT = 'An invariant runs between steps, and stops the run only where it fails.';
+const IN_AN_UPGRADE = "'on upgrade' runs in one go before the run goes on, so it cannot be stopped in.";
 
 /** Those of one file, in source order. A STARTspout is left out, since it shares its place with the first statement. */
 export function sitesIn(source: SourceFile, analysis: Analysis, topology: Topology): Site[] {
@@ -50,7 +51,10 @@ function leftOut({ program }: SourceFile, analysis: Analysis, { test }: Topology
     ...program.elements.filter((each) => ast.isTest(each) || ast.isTrigger(each) || ast.isUpgrade(each)),
   ]
     .filter((element) => !isRun(element))
-    .map((element) => ({ span: spanOf(rangeOf(element)), reason: NOT_RUN }));
+    .map((element) => ({
+      span: spanOf(rangeOf(element)),
+      reason: ast.isUpgrade(element) && program === analysis.program ? IN_AN_UPGRADE : NOT_RUN,
+    }));
 }
 
 function inSourceOrder(a: Site, b: Site): number {

@@ -11,11 +11,11 @@ import { firstErrorOf, type Analysis } from '../../language/analysis.js';
 import { analyseFile } from '../../language/disk-files.js';
 import type { Test } from '../../language/generated/ast.js';
 import { testName, testNamed, testsOf } from '../../language/nodes.js';
-import { OptionError, UsageError } from '../../model/errors.js';
+import { OptionError, UpgradeNeeded, UsageError } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 import { didYouMean, nearName } from '../../model/near-name.js';
 import { listed } from '../../model/prose.js';
-import { isPostgresUrl, type LaunchFields } from '../../model/protocol.js';
+import { isPostgresUrl, type LaunchFields, type UpgradeOffer } from '../../model/protocol.js';
 import type { Schedule } from '../../model/schedule.js';
 import { placeText } from '../../model/source-paths.js';
 import type { Program } from '../../semantics/program.js';
@@ -29,6 +29,8 @@ import { fileName } from '../execution/source-file.js';
 export async function load(fields: LaunchFields, onNotice?: InputOptions['onNotice']): Promise<Launched> {
   if (typeof fields.program !== 'string')
     throw new UsageError('The launch configuration needs "program", the path of a .klaim file.');
+  const wrong = (['append', 'upgrade'] as const).find((name) => typeof (fields[name] ?? false) !== 'boolean');
+  if (wrong) throw new UsageError(`"${wrong}" must be true or false.`);
   const path = fields.text === undefined ? resolve(fields.cwd ?? '', fields.program) : fields.program;
   const folder = isAbsolute(path) ? dirname(path) : resolve(fields.cwd ?? '');
   const options: RunOptions = {
@@ -84,14 +86,24 @@ export async function load(fields: LaunchFields, onNotice?: InputOptions['onNoti
   }
 }
 
-/** The runtime's messages name command-line options; here the same things are fields. */
+const NOT_UNDER_OPTIONS: readonly OptionError['option'][] = ['fail', 'append', 'upgrade'];
+
+/** The runtime's messages name command-line options; here the same things are fields, or rows under Options. */
 export function inLaunchTerms(error: unknown, path: string): unknown {
   if (error instanceof RunError)
     return new UsageError(`${placeText(fileName(path), error)}: ${error.message}`);
   if (!(error instanceof OptionError)) return error;
-  return new UsageError(
-    `${error.message} (In a launch configuration, that option is the field "${error.option}".)`,
-  );
+  const field = `the field "${error.option}"`;
+  const where = NOT_UNDER_OPTIONS.includes(error.option)
+    ? `In a launch configuration, that option is ${field}.`
+    : `Set that under Options in VS Code, or as ${field} of a launch configuration.`;
+  return new UsageError(`${error.message} (${where})`, { cause: error });
+}
+
+/** What to ask the user, if the launch has failed only for want of an upgrade. */
+export function upgradeOfferFor(error: unknown): UpgradeOffer | undefined {
+  const cause = error instanceof Error && error.cause;
+  return cause instanceof UpgradeNeeded ? { toUpgrade: cause.database, reason: cause.reason } : undefined;
 }
 
 function testOf({ test: name, db }: LaunchFields, { program }: Analysis): Test | undefined {

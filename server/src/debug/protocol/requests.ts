@@ -1,7 +1,19 @@
-import { BreakpointEvent, CapabilitiesEvent, OutputEvent } from '@vscode/debugadapter';
+import {
+  BreakpointEvent,
+  CapabilitiesEvent,
+  ExitedEvent,
+  OutputEvent,
+  TerminatedEvent,
+} from '@vscode/debugadapter';
 import type { DebugProtocol as Dap } from '@vscode/debugprotocol';
-import { UsageError } from '../../model/errors.js';
-import { FAIL_TUPLE_REQUEST, type LaunchFields } from '../../model/protocol.js';
+import { messageOf, UsageError } from '../../model/errors.js';
+import { EXIT } from '../../model/exit-status.js';
+import {
+  FAIL_TUPLE_REQUEST,
+  UPGRADE_REQUEST,
+  type LaunchFields,
+  type UpgradeOffer,
+} from '../../model/protocol.js';
 import {
   GO_TO_PUT_REQUEST,
   GO_TO_STEP_REQUEST,
@@ -15,7 +27,7 @@ import { Breakpoints, EXCEPTION_FILTERS } from '../execution/breakpoints.js';
 import { sourceAt } from '../execution/source-file.js';
 import { evaluateIn } from '../views/console.js';
 import { Controller } from './controller.js';
-import { inLaunchTerms, load } from './launch.js';
+import { inLaunchTerms, load, upgradeOfferFor } from './launch.js';
 import type { Client } from './reporter.js';
 
 type Body<Response extends Dap.Response> = Response['body'];
@@ -27,6 +39,7 @@ export class Requests {
   #knowsInvalidation = false;
   #stopsOnEntry = false;
   #controller: Controller | undefined;
+  #awaitingUpgrade: LaunchFields | undefined;
   #isConfigured = false;
   #isWatched = false;
 
@@ -55,29 +68,32 @@ export class Requests {
     };
   }
 
-  async launch(fields: LaunchFields): Promise<void> {
+  async launch(fields: LaunchFields): Promise<UpgradeOffer | undefined> {
     if (this.#controller) throw new UsageError('An adapter runs one program. Start another for this one.');
-    const { noDebug, stopOnEntry = false, stateEvents = false } = fields;
-    const say = (line: string): void => this.#client.send(new OutputEvent(`${line}\n`, 'console'));
-    const launched = await load(fields, say);
-    this.#stopsOnEntry = stopOnEntry && !noDebug && !launched.hasLostSchedule;
+    this.#awaitingUpgrade = undefined;
     try {
-      this.#controller = new Controller(launched, noDebug ? undefined : this.#breakpoints, this.#client, {
-        state: stateEvents,
-        invalidated: this.#knowsInvalidation,
-      });
+      await this.#open(fields);
+      return undefined;
     } catch (error) {
-      await launched.resources.storage?.store.database.close();
-      throw inLaunchTerms(error, launched.path);
+      const offer = fields.offersUpgrade && upgradeOfferFor(error);
+      if (!offer) throw error;
+      this.#awaitingUpgrade = fields;
+      return offer;
     }
-    if (this.#isWatched) this.#controller.navigator.watch();
-    this.#client.send(new CapabilitiesEvent({ supportsStepBack: !launched.resources.storage }));
-    if (launched.hasLostSchedule)
-      say('The program has changed since it was verified, so it runs without the counterexample.');
-    await this.#controller.showEarlierLines();
-    for (const changed of this.#breakpoints.attach(launched, noDebug ? undefined : say))
-      this.#client.send(new BreakpointEvent('changed', changed));
-    this.#startIfReady();
+  }
+
+  async [UPGRADE_REQUEST](): Promise<void> {
+    const fields = this.#awaitingUpgrade;
+    if (!fields) throw new UsageError('No upgrade has been offered.');
+    this.#awaitingUpgrade = undefined;
+    try {
+      await this.#open({ ...fields, upgrade: true });
+    } catch (error) {
+      this.#client.send(new OutputEvent(`${messageOf(error)}\n`, 'stderr'));
+      this.#client.send(new ExitedEvent(EXIT.usage));
+      this.#client.send(new TerminatedEvent());
+      throw error;
+    }
   }
 
   configurationDone(): void {
@@ -265,6 +281,30 @@ export class Requests {
   get #launched(): Controller {
     if (!this.#controller) throw new UsageError('No program has been launched.');
     return this.#controller;
+  }
+
+  async #open(fields: LaunchFields): Promise<void> {
+    const { noDebug, stopOnEntry = false, stateEvents = false } = fields;
+    const say = (line: string): void => this.#client.send(new OutputEvent(`${line}\n`, 'console'));
+    const launched = await load(fields, say);
+    this.#stopsOnEntry = stopOnEntry && !noDebug && !launched.hasLostSchedule;
+    try {
+      this.#controller = new Controller(launched, noDebug ? undefined : this.#breakpoints, this.#client, {
+        state: stateEvents,
+        invalidated: this.#knowsInvalidation,
+      });
+    } catch (error) {
+      await launched.resources.storage?.store.database.close();
+      throw inLaunchTerms(error, launched.path);
+    }
+    if (this.#isWatched) this.#controller.navigator.watch();
+    this.#client.send(new CapabilitiesEvent({ supportsStepBack: !launched.resources.storage }));
+    if (launched.hasLostSchedule)
+      say('The program has changed since it was verified, so it runs without the counterexample.');
+    await this.#controller.showEarlierLines();
+    for (const changed of this.#breakpoints.attach(launched, noDebug ? undefined : say))
+      this.#client.send(new BreakpointEvent('changed', changed));
+    this.#startIfReady();
   }
 
   #startIfReady(): void {

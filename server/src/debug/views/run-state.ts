@@ -20,7 +20,7 @@ export function runStateOf(debuggee: Debuggee): Pick<RunState, 'components' | 'l
   return {
     components: componentStates(debuggee),
     locations: locationStates(debuggee),
-    clock: eventTime && { time: timeText(eventTime), held: store.heldRecords().length },
+    clock: eventTime && { time: timeText(eventTime), held: store.heldCount },
   };
 }
 

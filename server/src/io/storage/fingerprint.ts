@@ -1,4 +1,4 @@
-import { OptionError, UsageError } from '../../model/errors.js';
+import { OptionError, UpgradeNeeded, UsageError } from '../../model/errors.js';
 import { listed } from '../../model/prose.js';
 import type { ProgramText, Written } from '../../model/program-text.js';
 import { canonical } from '../../model/value-text.js';
@@ -68,11 +68,7 @@ export function programToUpgrade(
   if (isSame && params.length === 0) return undefined;
   if (old && mayUpgrade) return old;
   const holds = `${name} holds a run ${isSame ? `with other params: ${listed(params)}` : 'of another program'}.`;
-  if (old)
-    throw new OptionError(
-      'upgrade',
-      `${holds} To carry it on with this one, give 'klaim run' the option --upgrade. To start over, choose another database.`,
-    );
+  if (old) throw new UpgradeNeeded(name, holds);
   throw new UsageError(
     `${holds} It was stored by sKLAIM 0.1.0, without the program's text, so run the unchanged program on it once before any --upgrade. ${startOver}`,
   );

@@ -173,6 +173,10 @@ export class MemoryStore implements Store {
     return this.held.since(0).sort(byDeadline);
   }
 
+  get heldCount(): number {
+    return this.held.size;
+  }
+
   newRootIds(count: number): number {
     remember(this);
     return (this.nextRootId += count) - count;

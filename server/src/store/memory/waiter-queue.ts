@@ -28,6 +28,10 @@ export class WaiterQueue {
   /** The first, once it has been asked for. */
   private known: ParkedWaiter | undefined = undefined;
 
+  get size(): number {
+    return this.queue.size;
+  }
+
   get first(): ParkedWaiter | undefined {
     if (this.known) return this.known;
     const slot = this.queue.first;
