@@ -59,7 +59,7 @@ test.for([
   ['print(«date»())', 'bad-call', 'date(ms, format?, zone?) takes 1 to 3 arguments, not 0.'],
   ['out(1)@self in(!t:«time»)@self', 'syntax', "Only a parameter of 'on input' is read as a 'time'"],
   ['on input(t:«date») { }', 'syntax', 'list, record and time.'],
-  ['«on» err(e) { }', 'syntax', "'on end' or 'on error(e)'. Did you mean 'error'?"],
+  ['«on» err(e) { }', 'syntax', "'on error(e)' or 'on upgrade'. Did you mean 'error'?"],
   ['on «error» { print(1) }', 'syntax', 'on error(e) { … }'],
   ['on input(a) «late» 5m { }', 'syntax', 'by ts late 5m'],
   ['on input(a) by a per a «late» 5m { }', 'syntax', "'late' comes straight after"],

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { compile } from '../../server/src/compiler/compile.js';
 import { Run } from '../../server/src/embedded/run.js';
 import { loadProgram } from '../../server/src/io/set-up.js';
-import { fingerprintOf } from '../../server/src/io/storage/fingerprint.js';
+import { programHash } from '../../server/src/io/storage/fingerprint.js';
 import { analyseFile } from '../../server/src/language/disk-files.js';
 import { programsIn } from '../../server/src/language/folders.js';
 import { scratch } from '../support/files.js';
@@ -190,7 +190,7 @@ test("an error and a waiter name their file, and a service's path starts from it
 });
 
 test("a stored run's fingerprint covers the used files, but neither tests nor where the files lie", async () => {
-  const printOf = async (files) => fingerprintOf((await loaded(files))[0], 'exactly-once').program;
+  const printOf = async (files) => programHash((await loaded(files))[0]);
   const [a, main] = ['proc A() { print(1) }', 'use "a.klaim" proc B() { } job = proc A() eval(job)@self'];
   const first = await printOf({ main, a });
   expect(

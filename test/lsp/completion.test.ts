@@ -12,7 +12,7 @@ test.for([
   ['proc P(where) { out(1)@wh▮ } newloc(late)', ['late', 'self', 'where']],
   ['newloc(a:▮)', ['sql', 'service', 'output']],
   ['on input("Unit Price" ▮', ['as']],
-  ['on ▮', ['input', 'every', 'end', 'error']],
+  ['on ▮', ['input', 'every', 'end', 'error', 'upgrade']],
   ['proc P() { } eval(▮', ['P']],
   ['in(!x:▮)@self', ['string', 'number', 'boolean', 'list', 'record', 'location', 'proc']],
   ['on input(a:▮)', ['string', 'number', 'boolean', 'list', 'record', 'time']],

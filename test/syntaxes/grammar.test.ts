@@ -62,6 +62,7 @@ describe('the grammar', () => {
     ['Price (EUR)', 'on input("Price (EUR)" as p:number) {}', ['string.quoted.double']],
     ['number', 'on input("Price (EUR)" as p:number) {}', ['support.type']],
     ['end', 'on end { end = 1 }', [TRIGGER, NAME]],
+    ['upgrade', 'on upgrade { upgrade = 1 }', [TRIGGER, NAME]],
     ['every', 'on every(1s) { every = 1 }', [TRIGGER, NAME]],
     ['input', 'on input orders(a) { input = 1 }', [TRIGGER, NAME]],
     ['at', 'on input(a) at n { print(a) at = 1 }', [TRIGGER, NAME]],

@@ -33,8 +33,8 @@ export function describeComponent(component: PlacedComponent, layout: Layout, an
   const facts = [
     `Before: ${few(before.map(reference)) || whyFirst}`,
     ...successorFacts(component, analysis, ({ to }) =>
-      isChecked && to === 'stop'
-        ? 'the invariant holds'
+      ast.isAside(body) && to === 'stop'
+        ? `${aside} ${isChecked ? 'holds' : 'is done'}`
         : successorText(to, (index) => reference(components[index] as PlacedComponent)),
     ),
     `Reads: ${few(reads) || 'no variable'}`,

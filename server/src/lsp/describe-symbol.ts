@@ -58,7 +58,7 @@ export function describeSymbol(symbol: KlaimSymbol, analysis: Analysis): string 
 
 export function describeUse(use: ast.Use, { files, symbols }: Analysis): string {
   const meaning =
-    '`use` adds the procs, params, top-level locations and invariants of a file, and of those that it uses. Its main process, triggers and tests are left out.';
+    '`use` adds the procs, params, top-level locations and invariants of a file, and of those that it uses. Its main process, triggers, `on upgrade` and tests are left out.';
   const target = files.targetOf(use);
   const added = symbols.all.filter((symbol) => {
     const file = SourceFile.of(symbol.declaration);

@@ -30,6 +30,7 @@ function mistakeIn(node: AstNode, symbols: SymbolTable): Problem | undefined {
   if (ast.isProbe(node))
     return node.within && problemAt(node.within, 'syntax', "'on upgrade' cannot wait. Remove the 'within'.");
   if (ast.isPar(node)) return refuse(node.verb, 'runs alone');
+  if (ast.isEventually(node)) return refuse('eventually', 'is not verified');
   if (ast.isEval(node)) return refuse('eval', 'runs alone');
   if (ast.isBlock(node.$container) && symbols.isSleep(node)) return refuse(node.callee.text, 'cannot wait');
   const location = ast.isOut(node) ? symbols.locationAt(node.place) : undefined;

@@ -123,6 +123,8 @@ class Offers {
   }
 
   private statements(): CompletionItem[] {
+    // After `on end` or `on upgrade`, only the block can follow.
+    if (this.source.tokens[this.context.previous - 1]?.image === 'on') return [];
     const before = this.source.ownerOf(this.source.tokens[this.context.previous]);
     const probe = AstUtils.getContainerOfType(before, ast.isProbe);
     if (probe?.place) return probe.within ? [] : this.allowed([snippets.WITHIN]);

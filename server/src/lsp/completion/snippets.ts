@@ -39,7 +39,7 @@ export const RETURN: Snippet = ['return', 'return', 'go back to the caller'];
 export const IN_INVARIANTS: ReadonlySet<string> = new Set(['if', 'else', 'for', 'assert', 'readp']);
 
 /** The first words of those that `on upgrade` may not. */
-export const NOT_IN_UPGRADES = /^(par|eval|sleep)\b/;
+export const NOT_IN_UPGRADES = /^(par|eval|sleep|within|eventually)\b/;
 
 export const TRIGGERS: readonly Snippet[] = [
   ['input', 'input($1) {\n\t$0\n}', 'a process for each input record'],
