@@ -86,3 +86,12 @@ test('a changed program is offered the upgrade, which says what it did or why it
   await accepted.go('continue');
   expect(rows()).toEqual(['n,1', 'n,2', 'sum,30']);
 });
+
+test('the error that has stopped a run is shown again', async () => {
+  const program = join(scratch({ 'main.klaim': 'x = 0\nprint(1 / x)' }), 'main.klaim');
+  const first = await launched('', { program, db: 'run.db', noDebug: true });
+  await first.go('configurationDone');
+  const again = await debugging('', { program, db: 'run.db' });
+  expect([again.stop.reason, await again.line()]).toEqual(['exception', 2]);
+  expect(again.printed('stderr')).toContain('main.klaim:2: Division by zero.');
+});

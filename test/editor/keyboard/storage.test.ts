@@ -18,41 +18,38 @@ test('Run on Storm asks for what it lacks, and shows what the command says', asy
   await editor.see('.xterm-rows', 'ended with status 2');
 });
 
-test('the installed extension keeps a run in SQLite', async () => {
+test('a run is kept in SQLite, and an edit is offered the upgrade', async () => {
   const launch = { type: 'klaim', request: 'launch', name: 'Stored', program: '${file}', db: 'run.db' };
   const files = {
-    'job.klaim': 'print("stored", 6 * 7)\n',
+    'job.klaim': 'print("stored", 6 * 7)\nsleep(1h)\n',
     '.vscode/launch.json': JSON.stringify({ configurations: [launch] }),
   };
   const editor = await openWorkbench({ files });
+  const restartWith = async (first: string, last: string): Promise<void> => {
+    await editor.find('.view-line', 'sleep').click();
+    await editor.press('Control+Home');
+    await editor.type(first);
+    await editor.press('Control+End');
+    await editor.type(last);
+    await editor.press('Control+Shift+F5');
+    await editor.see('.monaco-dialog-box', 'Upgrade the run in run.db?');
+  };
   await editor.openProgram('job.klaim');
   await editor.press('F5');
   await editor.see('.repl .monaco-list-row', 'stored 42');
-  await editor.runCommand('View: Show Explorer');
-  await editor.see('.explorer-folders-view .monaco-list-row', 'run.db');
-});
 
-test('Restart after an edit offers to upgrade the stored run', async () => {
-  const launch = { type: 'klaim', request: 'launch', name: 'Stored', program: '${file}', db: 'run.db' };
-  const files = {
-    'job.klaim': 'print("begun")\nsleep(1h)\n',
-    '.vscode/launch.json': JSON.stringify({ configurations: [launch] }),
-  };
-  const editor = await openWorkbench({ files });
-  await editor.openProgram('job.klaim');
-  await editor.press('F5');
-  await editor.see('.repl .monaco-list-row', 'begun');
-  await editor.find('.view-line', 'begun').click();
-  await editor.press('Control+End');
-  await editor.type('x = 1');
-  await editor.press('Control+Shift+F5');
-  await editor.see('.monaco-dialog-box', 'Upgrade the run in run.db?');
-  await editor.screenshot('.cache/screenshots/upgrade-question.png');
+  await restartWith('', 'x = 1 ');
+  await editor.press('Enter');
+  await editor.see('.repl .monaco-list-row', '1 from line 2 to line 2');
+
+  // The sleeper has no y.
+  await restartWith('y = 1 ', 'x = y ');
   await editor.press('Escape');
   await editor.seeNo('.debug-toolbar');
-
   await editor.press('F5');
   await editor.see('.monaco-dialog-box', 'holds a run of another program');
   await editor.press('Enter');
-  await editor.see('.repl .monaco-list-row', '1 from line 2 to line 2');
+  await editor.see('.notification-toast', 'The upgrade is refused');
+  await editor.see('.repl .monaco-list-row', 'The upgrade is refused');
+  await editor.seeNo('.debug-toolbar');
 });

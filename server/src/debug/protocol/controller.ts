@@ -36,6 +36,7 @@ export class Controller {
   stopped: StopView | undefined;
   /** Changes whenever the run is halted, which ends the loop that was driving it. */
   private leg = 0;
+  private hasStopped = false;
   private committing: Promise<boolean> = Promise.resolve(false);
   private closing: Promise<void> | undefined;
 
@@ -265,7 +266,8 @@ export class Controller {
   }
 
   private async drive(leg: number, isStepping: boolean): Promise<void> {
-    const [from, wasOver] = [this.history.log.position, this.run.outcome !== undefined];
+    // A stored run can be over before its first leg, and the user has yet to see how.
+    const [from, wasOver] = [this.history.log.position, this.hasStopped && this.run.outcome !== undefined];
     // The response to the request goes out before any event that it causes.
     await this.run.wakeup.sleep(0);
     while (leg === this.leg) {
@@ -288,6 +290,7 @@ export class Controller {
   private show(stop: Stop): void {
     this.halt();
     this.stopped = new StopView(this.run, stop);
+    this.hasStopped = true;
     this.reporter.tellOfSchedule(this.run);
     this.reporter.sendState(this.debuggee, 'stopped', stop.thread);
     this.reporter.sendExits(this.threadList.takeExited(this.stopped.threads));
