@@ -92,6 +92,13 @@ test('a file that begins like a known one is an edit under its name, and new und
   );
 });
 
+test('what is due before the last record is no part of the end, and is not done again', async () => {
+  const { path, run } = stored('on input(t:number) by t { sleep(5) print(t) }', { 'a.txt': '1\n2\n30\n' });
+  expect((await run('a.txt')).printed).toEqual(['1', '2', '30']);
+  appendFileSync(path('a.txt'), '31\n');
+  expect((await run('a.txt')).printed).toEqual(['30', '31']);
+});
+
 test('an input takes no more once a record has started after it', async () => {
   const { path, run } = stored('on input a(x) {} on input b(x) after a {}', {
     'a.txt': '1\n',

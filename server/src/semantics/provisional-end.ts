@@ -24,10 +24,11 @@ export class ProvisionalEnd {
   }
 
   /** For when nothing can move. `closed` wait for their `after`. Returns whether any end has come to count. */
-  settle(closed: readonly InputChannel[]): boolean {
+  settle(closed: readonly InputChannel[], isAnythingDue: () => boolean): boolean {
     const { channels } = this;
     if (this.isKept || (channels.length > 0 && !channels.some(isPaused) && channels.some(isActive)))
       return false;
+    if (isAnythingDue()) return false;
     const active = channels.filter(isActive);
     if (active.length === 0) {
       // Without input, timers are no part of the end.

@@ -87,7 +87,7 @@ export class RecordOrder {
     }
     const { eventTime, open, closed } = this;
     if (this.store.census.roots > 0) return joinsLast && this.join();
-    if (this.end?.settle(closed)) return this.startNext(false);
+    if (this.end?.settle(closed, this.isAnythingDue)) return this.startNext(false);
     if (closed.length > 0 && this.openAfter(false)) return this.startNext(false);
     if (!eventTime || !open.every(hasEnded)) return false;
 
@@ -115,6 +115,10 @@ export class RecordOrder {
       for (let arrival; (arrival = channel.take());) ids.push(this.starter.record(arrival));
     return ids;
   }
+
+  /** On the data's clock, whatever more the inputs may bring. */
+  private readonly isAnythingDue = (): boolean =>
+    this.open.every(hasEnded) && (this.eventTime?.find() ?? 'input') !== 'input';
 
   private join(): boolean {
     const { eventTime, lastDue } = this;
