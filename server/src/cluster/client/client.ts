@@ -1,15 +1,13 @@
 import type { FileSource } from '../../io/input/file-source.js';
 import type { StoredLines } from '../../io/output/output-files.js';
 import { fingerprintOf, programToUpgrade } from '../../io/storage/fingerprint.js';
-import { resumeInput } from '../../io/storage/input/resume.js';
 import type { ResumedSource } from '../../io/storage/input/resumed-source.js';
 import { UsageError, type InputError } from '../../model/errors.js';
 import type { Written } from '../../model/program-text.js';
 import type { Program } from '../../semantics/program.js';
 import type { Delivery } from '../../semantics/stepper.js';
 import { tickersOf } from '../../semantics/ticks.js';
-import { cursorsOfFormatOne } from '../../store/durable/format-one.js';
-import { FIRST_FORMAT, FORMAT_VERSION } from '../../store/durable/formats.js';
+import { FORMAT_VERSION } from '../../store/durable/formats.js';
 import { withoutPassword, type RunAddress } from '../../store/postgres/address.js';
 import { Connection } from '../../store/postgres/connection.js';
 import { databaseTime, lock, tasksCheckedIn } from '../../store/postgres/coordination.js';
@@ -35,6 +33,7 @@ import {
   startupTrouble,
   type Deployment,
 } from './deployment.js';
+import { hasFinishedProvisionally, unreadInput } from './earlier-run.js';
 import { Feeder } from './feeder.js';
 import { patiently } from './patience.js';
 
@@ -101,16 +100,10 @@ export class Client {
       const stored = { name, fingerprint: state.fingerprint, text: await readText(connection, state) };
       programToUpgrade(stored, program, { ...written, fingerprint: fingerprintOf(program, delivery) }, false);
     }
-    const positions =
-      state.format === FIRST_FORMAT ? { cursors: cursorsOfFormatOne(state, program.names) } : state;
-    const isFinal = state.isSealed === true || state.phase === 'end' || state.checkpoint !== undefined;
-    const sources = await resumeInput(program, submission.sources, positions, {
-      database: name,
-      append: submission.append,
-      isFinal,
-    });
+    const sources = await unreadInput(submission, state, name);
+    const hasFinished = await hasFinishedProvisionally(connection, state);
 
-    const isOver = state.isFinished || state.error !== undefined;
+    const isOver = hasFinished || state.isFinished || state.error !== undefined;
     const deployment = isOver ? undefined : await findDeployment(nimbus, address.name);
     if (deployment && (state.runId === undefined || deployment.runId !== state.runId))
       throw nameTaken(nimbus, address.name);
@@ -120,6 +113,7 @@ export class Client {
     const launchSeconds = isOver ? 0 : await nimbus.launchSeconds();
     await ensureSchema(connection);
     await migrate(connection, { text: written.text, outputs: program.outputs }, program.names);
+    if (hasFinished) await writeState(connection, { isFinished: true });
     const run = await SharedRun.join(connection, program, delivery, CLIENT_TASK);
     return new Client(submission, run, await readState(connection), deployment, launchSeconds, sources);
   }
@@ -158,6 +152,9 @@ export class Client {
     const { connection } = this.run;
     for (let [count, nextLook] = [shown, 0]; !this.isInterrupted;) {
       const state = await patiently(() => readState(connection));
+      // The run's lock goes with a lost connection, and the lines may have been taken back since.
+      if (state.runId !== this.state.runId)
+        throw new UsageError(`Another command has taken over the run in ${connection.description}.`);
       const refusal = this.feeder.refusal;
       if (refusal && (await this.feeder.hasDrained())) await this.remove();
       else if (hasStopped(state) && this.deployment) await this.remove();
@@ -172,8 +169,8 @@ export class Client {
         return refusal && !hasStopped(state) ? { kind: 'refused', error: refusal } : { kind: 'stopped' };
       }
       if (!this.deployment) continue;
-      if (this.submission.detach && (state.isSealed || this.feeder.input.sources.length === 0))
-        return { kind: 'detached' };
+      const isFed = state.isSealed || state.phase === 'end' || this.feeder.input.sources.length === 0;
+      if (this.submission.detach && isFed) return { kind: 'detached' };
 
       const hasFed = await this.feeder.feed(state, !this.submission.detach);
       if (performance.now() > nextLook) nextLook = await this.requireTopology();

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { messageOf } from '../../model/errors.js';
+import { messageOf, UsageError } from '../../model/errors.js';
 import { lineOf } from '../codec/tuple-rows.js';
 import { KEPT_TABLES, tableAt, takeBackSql } from '../durable/formats.js';
 import { cannotWrite } from '../durable/refusals.js';
@@ -14,7 +14,7 @@ import {
 } from '../rows.js';
 import type { Line } from '../store.js';
 import type { RunAddress } from './address.js';
-import { Connection } from './connection.js';
+import { Connection, DatabaseError } from './connection.js';
 import type { ShapeCatalogue } from './keys.js';
 import { ensureSchema, hasSchema, migrate, readText, TUPLE_COLUMNS, writeProgram } from './schema.js';
 import { readState, writeState, type State } from './state.js';
@@ -52,6 +52,7 @@ export async function databaseOn(connection: Connection, catalogue: ShapeCatalog
       connection
         .transaction(() => write(connection, commit, catalogue))
         .catch((error: unknown) => {
+          if (error instanceof UsageError && !(error instanceof DatabaseError)) throw error;
           throw cannotWrite(
             connection.description,
             messageOf(error).replace(`Cannot use ${connection.description}: `, '').replace(/\.$/, ''),
@@ -139,8 +140,11 @@ async function write(connection: Connection, commit: Commit, catalogue: ShapeCat
   await appendLines(connection, changes.lines);
   // `run.counts` includes what a cluster has counted.
   await connection.query('DELETE FROM klaim_counts');
-  // A topology whose workers are all down holds no lock, and must not go on with what it knew.
+  // A topology whose workers are all down holds no lock. It must not go on with what it knew, nor past a checkpoint.
+  const makesCheckpoint = run.checkpoint !== undefined && commit.setsAsideBelow === undefined;
   const renewal: State =
-    takesBackTo || program ? { runId: randomUUID(), isFinished: undefined, halt: undefined } : {};
+    takesBackTo || program || makesCheckpoint
+      ? { runId: randomUUID(), isFinished: undefined, halt: undefined }
+      : {};
   await writeState(connection, { files: undefined, ...run, ...renewal, isSealed: undefined });
 }

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import pg from 'pg';
 import { UsageError } from '../../model/errors.js';
 import type { ProgramText } from '../../model/program-text.js';
 import { FormatOne } from '../durable/format-one.js';
 import { FIRST_FORMAT, FORMAT_VERSION, migrationFrom, readable } from '../durable/formats.js';
 import { checkFormat, notOurs } from '../durable/refusals.js';
-import { viewsOf } from '../durable/views.js';
+import { viewsOf, type OutputView } from '../durable/views.js';
 import type { Naming } from '../naming.js';
 import type { BlobRow, StoredProgram } from '../rows.js';
 import { LOCKS, type Connection } from './connection.js';
@@ -134,13 +135,28 @@ export async function writeProgram(connection: Connection, program: StoredProgra
   await connection.query('DELETE FROM klaim_program');
   await connection.query('INSERT INTO klaim_program VALUES ($1)', JSON.stringify(program.text));
   const views = viewsOf(program);
-  for (const { name, columns, output } of views) {
+  for (const view of views) {
+    await checkColumns(connection, view);
+    const { name, columns, output } = view;
     const cells = columns.map((column, position) => `fields ->> ${position} AS ${column}`);
     await connection.query(`CREATE OR REPLACE VIEW ${name} AS SELECT ${cells.join()}
       FROM (SELECT number, ${readable('line')} AS fields FROM klaim_output WHERE output = ${output}) AS stored ORDER BY stored.number`);
   }
   const { views: earlier = [] } = await readState(connection);
   await writeState(connection, { views: [...new Set([...earlier, ...views.map(({ name }) => name)])] });
+}
+
+/** The view of an output that an earlier upgrade has removed is still there, and so are its rows. */
+async function checkColumns(connection: Connection, { name, columns, output }: OutputView): Promise<void> {
+  const rows = await connection.query<{ stored: string }>(
+    'SELECT attname AS stored FROM pg_attribute WHERE attrelid = to_regclass($1) ORDER BY attnum',
+    `${connection.schema}.${name}`,
+  );
+  const stored = rows.map((row) => row.stored);
+  if (stored.some((column, position) => pg.escapeIdentifier(column) !== columns[position]))
+    throw new UsageError(
+      `In ${connection.description} the output ${output} has a view with the columns ${stored.join(', ')}. Add new columns after those, or give the output another name.`,
+    );
 }
 
 export function heldInOlderFormat({ description }: Connection): UsageError {
@@ -152,6 +168,8 @@ export function heldInOlderFormat({ description }: Connection): UsageError {
 /** Without CASCADE, so that nothing a user has added to the schema, or built on it, goes with it. */
 export async function dropSchema(connection: Connection): Promise<void> {
   const { views = [] } = await readState(connection);
+  // An output may have the name of one of PostgreSQL's own views, which would be found first.
+  const qualified = ['tuples', 'printed', ...views].map((view) => `${connection.schema}.${view}`);
   await connection.query(`SELECT pg_advisory_xact_lock(${connection.lockSpace}, ${LOCKS.gate});
-    DROP VIEW IF EXISTS ${['tuples', 'printed', ...views].join()}; DROP TABLE IF EXISTS ${TABLES.join()}; DROP SEQUENCE klaim_ids; DROP SCHEMA ${connection.schema}`);
+    DROP VIEW IF EXISTS ${qualified.join()}; DROP TABLE IF EXISTS ${TABLES.join()}; DROP SEQUENCE klaim_ids; DROP SCHEMA ${connection.schema}`);
 }
