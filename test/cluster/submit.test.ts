@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { clusterHome } from '../../scripts/cluster/confinement.mjs';
 import { Nimbus } from '../../server/src/storm/nimbus.js';
-import { expectResult, runs } from '../conformance/expectations.js';
+import { cases, expectResult, runs } from '../conformance/expectations.js';
 import { busyDaemon } from '../support/busy-daemon.js';
 import { klaim } from '../support/command.js';
 import { essence } from '../support/run.js';
@@ -45,6 +45,26 @@ test.for([
   await eventually(async () => !(await isAlive(run)));
   expect(await submit()).toEqual(first);
 });
+
+const ordered = cases.filter(
+  ({ path, expected }) =>
+    !expected.command && /^on input.* (by|per|after) \w/m.test(readFileSync(path, 'utf8')),
+);
+
+test.concurrent.for(ordered)(
+  '$name is refused before anything is stored',
+  async ({ path, expected }, { expect }) => {
+    const name = newName();
+    const cluster = ['--db', POSTGRES, '--name', name, '--nimbus', NIMBUS];
+    expect(
+      await klaim(['submit', basename(path), ...expected.args, ...cluster], { cwd: dirname(path) }),
+    ).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/line \d+ has 'by', 'per' or 'after', which a cluster cannot run/),
+    });
+    expect(await sql('SELECT to_regnamespace($1)', [name])).toEqual([[null]]);
+  },
+);
 
 test('without chaining, values cross two workers unchanged, through a call, an update, a wait and a module that imports and logs', async () => {
   const { submit, cwd } = project({

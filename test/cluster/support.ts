@@ -46,6 +46,7 @@ export function project(files) {
     name,
     run: (options = [], stdin = '') => klaim(['run', ...stored, ...options], { cwd, stdin }),
     submit: (options = [], stdin = '') => klaim(submission(options), { cwd, stdin }),
+    status: (...options) => klaim(['status', ...stored.slice(1), ...options]),
     kill: (...options) => klaim(['kill', name, '--nimbus', NIMBUS, ...options]),
     begin: (...options) => {
       const running = start(submission(options), { cwd });
@@ -53,4 +54,11 @@ export function project(files) {
       return running;
     },
   };
+}
+
+/** Every row of a run's tables. */
+export async function contentsOf(name) {
+  const tables = await sql('SELECT tablename FROM pg_tables WHERE schemaname = $1 ORDER BY 1', [name]);
+  const rows = tables.map(([table]) => `SELECT '${table}', stored::text FROM ${name}.${table} AS stored`);
+  return sql(`${rows.join(' UNION ALL ')} ORDER BY 1, 2`);
 }
