@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { scratch } from '../support/files.js';
@@ -47,7 +47,7 @@ export function upgrades(newStore, contentsOf) {
       await expect(upgrade(changed, undefined, options)).rejects.toThrow(message);
       expect(await contentsOf(store)).toEqual(before);
     };
-    return { first: await run(text, input, options), run, upgrade, refuses };
+    return { folder, first: await run(text, input, options), run, upgrade, refuses };
   }
 
   test('thousands of sleepers go on in a program that has gained a statistic', async () => {
@@ -211,6 +211,13 @@ export function upgrades(newStore, contentsOf) {
       });
       await job.refuses(SESSIONS.replace(' by ts', ''), /line 5 .* data's clock/);
       await job.refuses(SESSIONS.replace('start, clicks', 'clicks, start'), /line 2 has stored rows/);
+    });
+
+    test('if an output comes back with other columns', async () => {
+      const job = await stored('newloc(o:output(a)) out(1)@o');
+      await job.upgrade('print(1)');
+      rmSync(join(job.folder, 'o.csv'));
+      await job.refuses('newloc(o:output(b)) out(1)@o', 'has a view with the columns a.');
     });
 
     test('after a crash, until the old program has been stopped in order', async () => {

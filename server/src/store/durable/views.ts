@@ -1,3 +1,4 @@
+import { UsageError } from '../../model/errors.js';
 import type { StoredProgram } from '../rows.js';
 
 export interface OutputView {
@@ -25,6 +26,20 @@ export function viewsOf({ outputs }: Pick<StoredProgram, 'outputs'>): OutputView
   });
 }
 
+/** The view of an output that an earlier upgrade has removed is still there, with the `stored` columns, and so are its rows. */
+export function checkColumns(
+  database: string,
+  { columns, output }: OutputView,
+  stored: readonly string[],
+): void {
+  if (stored.some((column, position) => quoted(column) !== columns[position]))
+    throw new UsageError(
+      `In ${database} the output ${output} has a view with the columns ${stored.join(', ')}. Add new columns after those, or give the output another name.`,
+    );
+}
+
+const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+
 /** SQLite does not tell names apart by their case. */
 function distinct(wanted: string, taken: Set<string>): string {
   const letters = [...(wanted.replace(/[\0\p{Cs}]/gu, '\uFFFD') || '_')].slice(0, NAME_BYTES);
@@ -32,6 +47,6 @@ function distinct(wanted: string, taken: Set<string>): string {
     const suffix = count === 1 ? '' : `_${count}`;
     while (Buffer.byteLength(letters.join('') + suffix) > NAME_BYTES) letters.pop();
     const name = letters.join('') + suffix;
-    if (taken.size < taken.add(name.toLowerCase()).size) return `"${name.replaceAll('"', '""')}"`;
+    if (taken.size < taken.add(name.toLowerCase()).size) return quoted(name);
   }
 }

@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import pg from 'pg';
 import { UsageError } from '../../model/errors.js';
 import type { ProgramText } from '../../model/program-text.js';
 import { FormatOne } from '../durable/format-one.js';
 import { FIRST_FORMAT, FORMAT_VERSION, migrationFrom, readable } from '../durable/formats.js';
 import { checkFormat, notOurs } from '../durable/refusals.js';
-import { viewsOf, type OutputView } from '../durable/views.js';
+import { checkColumns, viewsOf } from '../durable/views.js';
 import type { Naming } from '../naming.js';
 import type { BlobRow, StoredProgram } from '../rows.js';
 import { LOCKS, type Connection } from './connection.js';
@@ -136,27 +135,22 @@ export async function writeProgram(connection: Connection, program: StoredProgra
   await connection.query('INSERT INTO klaim_program VALUES ($1)', JSON.stringify(program.text));
   const views = viewsOf(program);
   for (const view of views) {
-    await checkColumns(connection, view);
     const { name, columns, output } = view;
+    const stored = await connection.query<{ attname: string }>(
+      'SELECT attname FROM pg_attribute WHERE attrelid = to_regclass($1) ORDER BY attnum',
+      `${connection.schema}.${name}`,
+    );
+    checkColumns(
+      connection.description,
+      view,
+      stored.map(({ attname }) => attname),
+    );
     const cells = columns.map((column, position) => `fields ->> ${position} AS ${column}`);
     await connection.query(`CREATE OR REPLACE VIEW ${name} AS SELECT ${cells.join()}
       FROM (SELECT number, ${readable('line')} AS fields FROM klaim_output WHERE output = ${output}) AS stored ORDER BY stored.number`);
   }
   const { views: earlier = [] } = await readState(connection);
   await writeState(connection, { views: [...new Set([...earlier, ...views.map(({ name }) => name)])] });
-}
-
-/** The view of an output that an earlier upgrade has removed is still there, and so are its rows. */
-async function checkColumns(connection: Connection, { name, columns, output }: OutputView): Promise<void> {
-  const rows = await connection.query<{ stored: string }>(
-    'SELECT attname AS stored FROM pg_attribute WHERE attrelid = to_regclass($1) ORDER BY attnum',
-    `${connection.schema}.${name}`,
-  );
-  const stored = rows.map((row) => row.stored);
-  if (stored.some((column, position) => pg.escapeIdentifier(column) !== columns[position]))
-    throw new UsageError(
-      `In ${connection.description} the output ${output} has a view with the columns ${stored.join(', ')}. Add new columns after those, or give the output another name.`,
-    );
 }
 
 export function heldInOlderFormat({ description }: Connection): UsageError {

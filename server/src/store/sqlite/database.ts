@@ -4,7 +4,7 @@ import { lineOf, lineRow } from '../codec/tuple-rows.js';
 import { FormatOne } from '../durable/format-one.js';
 import { FORMAT_VERSION, KEPT_TABLES, tableAt, takeBackSql } from '../durable/formats.js';
 import { inUse } from '../durable/refusals.js';
-import { viewsOf } from '../durable/views.js';
+import { checkColumns, viewsOf } from '../durable/views.js';
 import type { Naming } from '../naming.js';
 import {
   LINES_AT_A_TIME,
@@ -130,7 +130,14 @@ class SqliteDatabase implements Database {
     const { file } = this;
     file.exec('DELETE FROM klaim_program');
     file.statement('INSERT INTO klaim_program VALUES (?)').run(JSON.stringify(program.text));
-    for (const { name, columns, output } of viewsOf(program)) {
+    for (const view of viewsOf(program)) {
+      const { name, columns, output } = view;
+      const stored = file.statement(`PRAGMA run.table_info(${name})`).all() as { name: string }[];
+      checkColumns(
+        this.name,
+        view,
+        stored.map((column) => column.name),
+      );
       const cells = columns.map((column, position) => `json_extract(line, '$[${position}]') AS ${column}`);
       file.exec(`DROP VIEW IF EXISTS run.${name};
         CREATE VIEW run.${name} AS SELECT ${cells.join()} FROM klaim_output WHERE klaim_output.output = ${output} ORDER BY klaim_output.number`);

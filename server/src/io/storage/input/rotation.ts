@@ -12,6 +12,8 @@ const [COUNT, PACKED] = [/^[-._][\d._T:-]*\d$/, /\.gz$/i];
 
 /** A counter rises with age, and a date falls. */
 const LONGEST_COUNTER = 4;
+/** A file's time can lag behind the clock by this much. */
+const FILE_TIME_GRAIN_MS = 2000;
 
 interface Rotation {
   readonly file: InputFile;
@@ -43,7 +45,8 @@ export async function rotationsSince(
     .filter(({ file }) => !given.has(file.stamp))
     .sort((a, b) => b.age - a.age);
   const byTime = byName.toSorted((a, b) => a.modified - b.modified);
-  if (!segment) return byName.filter(({ modified }) => modified > began).map(({ file }) => file);
+  if (!segment)
+    return byName.filter(({ modified }) => modified > began - FILE_TIME_GRAIN_MS).map(({ file }) => file);
 
   for (const rotation of byTime) {
     const open = new OpenFile(source.read(rotation.file));
