@@ -51,7 +51,15 @@ export class ProcessEncoder extends Encoder {
         `[${JSON.stringify(location.name)},"${shape}",${this.value(wanted)},${removes},${block ?? null}]`,
     );
     const holder = heldBy === undefined ? null : this.statement(heldBy);
-    return `[${this.process(process)},[${parts.join()}],${idle},${deadline < Infinity ? deadline : null},${timeoutBlock ?? null},${holder}]`;
+    // Joined, it is one string. Thousands of chains of pieces would keep the collector busy until the commit.
+    return [
+      `[${this.process(process)}`,
+      `[${parts.join()}]`,
+      idle,
+      deadline < Infinity ? deadline : 'null',
+      timeoutBlock ?? 'null',
+      `${holder}]`,
+    ].join();
   }
 
   /** Of a process at that component. */

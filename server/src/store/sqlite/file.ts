@@ -17,7 +17,7 @@ const [SQLITE_BUSY, SQLITE_NOTADB] = [5, 26];
  * which on macOS takes a full sync.
  */
 const FOR_WRITING =
-  'PRAGMA run.journal_mode = WAL; PRAGMA run.synchronous = NORMAL; PRAGMA checkpoint_fullfsync = ON';
+  'PRAGMA run.page_size = 16384; PRAGMA run.cache_size = -32768; PRAGMA run.journal_mode = WAL; PRAGMA run.synchronous = NORMAL; PRAGMA checkpoint_fullfsync = ON';
 
 /**
  * An SQLite file that one run holds. It is attached as `run` to an empty database, because only detaching
