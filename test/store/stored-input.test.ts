@@ -82,6 +82,15 @@ test('half a last line counts until its file has grown, also when that file is n
   expect(await seen('2.txt', { append: true })).toBe('one two three four');
 });
 
+test('half a line that other input has followed is refused once it is whole, under any name', async () => {
+  const { path, seen } = stored(KEEP, { 'a.log': '1\n2\n3', 'b.log': '7\n' });
+  await seen('*.log');
+  appendFileSync(path('a.log'), '0\n4\n');
+  await expect(seen('*.log', { append: true })).rejects.toThrow('half written');
+  renameSync(path('a.log'), path('c.log'));
+  await expect(seen('*.log', { append: true })).rejects.toThrow('half written');
+});
+
 test('a file that begins like a known one is an edit under its name, and new under another', async () => {
   const { path, seen } = stored(KEEP, { '1.txt': 'a\nb\nc\nd\n', '2.txt': 'a\nb\nc\nX\n' });
   await seen('1.txt');

@@ -78,6 +78,8 @@ export interface Segment {
   readonly isAppended?: boolean;
   /** It is only the last line of the segment before it. */
   readonly isRest?: boolean;
+  /** Its last record had no line end, and may have been only half of one. */
+  readonly isUnended?: boolean;
 }
 
 /** A last line without a line end, which may be only the first half of a record. */

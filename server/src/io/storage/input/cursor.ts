@@ -81,10 +81,10 @@ export class InputCursor implements Cursor {
   private begin(batch: RecordBatch): void {
     const part = this.parts.get(batch) as Part;
     this.flush();
+    if (part !== this.current?.part) this.update();
     [this.batch, this.from] = [batch, 0];
     if (part.hasLastLine || batch === this.provisional) this.lastLine = undefined;
     if (part === this.current?.part) return;
-    this.update();
     const { list, isAppending } = this;
     const position = this.positionOf(part) ?? list.length;
     if (part.tally.records === 0) {
@@ -118,6 +118,7 @@ export class InputCursor implements Cursor {
       ...this.list[position],
       ...tally.hashes,
       ...fields,
+      isUnended: this.batch?.isUnended || undefined,
       stamp: total === tally.records ? fields.stamp : undefined,
     };
   }

@@ -33,7 +33,7 @@ export interface Match {
 /** A segment that has not matched, although the records were much like it. */
 export interface Doubt {
   readonly segment: Segment;
-  readonly kind: 'edited' | 'shorter';
+  readonly kind: 'edited' | 'completed' | 'shorter';
   /** So many records are known to agree. */
   readonly agreed: number;
 }
@@ -122,7 +122,8 @@ export class Matcher {
           agreement: { inHead, inText },
         } = contender;
         if (verdict === 'open') left.push(contender);
-        else if (verdict === 'edited' && place.file === start.file) doubts.push(doubtOf(contender, verdict));
+        else if ((verdict === 'edited' || verdict === 'completed') && place.file === start.file)
+          doubts.push(doubtOf(contender, verdict));
         else if (verdict === 'matches' && best?.end !== place)
           best = { segment, end: place, tally: tally.copy(), inText: inHead && inText };
         if (verdict === 'matches' && (contender.isExpected || this.isPipe(place.file))) return [best, doubts];
@@ -136,8 +137,8 @@ export class Matcher {
     contender: Contender,
     tally: Tally,
     place: Place,
-  ): Promise<'open' | 'matches' | 'edited' | 'other'> {
-    const { segment, hasName, byValues } = contender;
+  ): Promise<'open' | 'matches' | 'edited' | 'completed' | 'other'> {
+    const { segment, hasName, byValues, isCopy } = contender;
     const now = tally.agreementWith(segment);
     if (!now) return 'open';
     const wasAlike = isLikeItsSegment(contender);
@@ -146,6 +147,8 @@ export class Matcher {
     const onlyHeadDiffers = hasName && now.inText;
     if (inText || inValues) [contender.agreement, contender.agreed] = [now, tally.records];
     if (tally.records < segment.records && (inText || inValues || onlyHeadDiffers)) return 'open';
+    const mayHaveGrown = segment.isUnended && !isCopy && tally.records === segment.records;
+    if (!inText && !inValues && wasAlike && mayHaveGrown) return 'completed';
     if (!inText && !inValues)
       return hasName && (wasAlike || (onlyHeadDiffers && tally.records >= TELLING)) ? 'edited' : 'other';
     const mayGoOn = inText || byValues === 'always';

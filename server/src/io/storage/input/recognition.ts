@@ -150,6 +150,10 @@ export class Recognition {
           this.nameOf(file),
           `the ${counted(segment.records, 'record')} that the run in ${database} has read`,
         ];
+        if (kind === 'completed')
+          throw new UsageError(
+            `${name} seems to have been read while its last line was half written: it differs towards the end of ${read} from ${segment.file ?? 'a pipe'}. Other input has followed that line, so it cannot be taken back. Leave this file out, and give its later lines in a new one with --append.`,
+          );
         throw new UsageError(
           kind === 'edited'
             ? `${name} has been edited: ${agreed > 0 ? `somewhere after record ${agreed} ` : 'in its first record '}it differs from ${read} from it. Restore them or, if all of the file is new, give it another name and add --append.`
