@@ -40,3 +40,10 @@ export interface Process {
   readonly variables: Hashmap;
   readonly stack: Frame | undefined;
 }
+
+/** Innermost first. */
+export function framesOf(stack: Frame | undefined): Frame[] {
+  const frames: Frame[] = [];
+  for (let frame = stack; frame; frame = frame.caller) frames.push(frame);
+  return frames;
+}

@@ -223,6 +223,6 @@ export function timeOf({ multiple, period }: DataTicker): number {
 }
 
 /** No record that is let in from now on has an earlier time. */
-export function watermarkOf({ greatest, late }: InputChannel): number {
+export function watermarkOf({ greatest, late }: Pick<InputChannel, 'greatest' | 'late'>): number {
   return greatest - late;
 }

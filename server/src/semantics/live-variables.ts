@@ -1,6 +1,6 @@
 import { variablesIn } from '../model/expressions.js';
 import { exitsInScope, traitsOf } from '../model/operation-table.js';
-import type { Frame, Hashmap, Process } from '../model/process.js';
+import { framesOf, type Frame, type Hashmap, type Process } from '../model/process.js';
 import type { Component } from '../model/topology.js';
 import { hiddenSlot } from './hashmap.js';
 import { forsAround } from './idleness.js';
@@ -46,13 +46,11 @@ export class LiveVariables {
 
   /** The process without the values that it will never read, in its callers too. */
   withoutDead({ identity, at, variables, stack }: Process): Process {
-    const frames: Frame[] = [];
-    for (let frame = stack; frame; frame = frame.caller) frames.push(frame);
     return {
       identity,
       at,
       variables: this.keeper(at, false)(variables),
-      stack: frames.reduceRight<Frame | undefined>(
+      stack: framesOf(stack).reduceRight<Frame | undefined>(
         (caller, frame) => ({ ...frame, variables: this.keeper(frame.call, true)(frame.variables), caller }),
         undefined,
       ),

@@ -26,13 +26,6 @@ export interface InputPlan {
   readonly hasRecords: boolean;
 }
 
-export const NO_INPUT: InputPlan = {
-  untimed: new Map(),
-  instants: [],
-  lastTimes: new Map(),
-  hasRecords: false,
-};
-
 type Timed = readonly [time: number, due: Instant['due'], process: KeptProcess];
 
 export function planOf(program: Program, arrivals: ReadonlyMap<number, readonly Arrival[]>): InputPlan {

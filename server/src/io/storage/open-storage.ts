@@ -110,7 +110,8 @@ export async function storageIn(
     random: options.seed === undefined ? undefined : new Random(~options.seed),
   });
   const upgraded = upgrade?.apply(store, stored, fingerprint);
-  const earlier = store.earlier && { ...store.earlier, ...upgrade?.carry(store.earlier) };
+  const carried = store.earlier && upgrade?.carry(store.earlier);
+  const earlier = store.earlier && { ...store.earlier, ...carried };
   const lines = run && {
     name,
     linesAfter: database.linesAfter.bind(database),
@@ -118,12 +119,9 @@ export async function storageIn(
     kept: store.takingBack?.linesPrinted,
   };
   const files = await OutputFiles.open(program, destinations, lines);
-  if (upgrade && earlier) {
+  if (carried) {
     files.takeBack();
-    await store.commit({
-      ...upgrade.carry(store.earlier as RunRow),
-      files: files.stateAfter(store.linesOut),
-    });
+    await store.commit({ ...carried, files: files.stateAfter(store.linesOut) });
   }
   return { store, sources, files, earlier, upgraded };
 }

@@ -1,5 +1,6 @@
 import { sourceLine, type SourceLine } from '../../model/protocol.js';
 import { inputName, NO_TIME } from '../../semantics/arrivals.js';
+import { watermarkOf } from '../../semantics/event-time.js';
 import type { Program } from '../../semantics/program.js';
 import type { EncodedWaiting } from '../../store/codec/processes.js';
 import type { Overview, RunRow } from '../../store/rows.js';
@@ -40,11 +41,11 @@ export function statusOf(
   for (const { name, key } of triggers)
     records.set(name, Math.max(records.get(name) ?? 0, recordsIn(cursors[key] ?? [])));
 
-  const watermarkOf = ({ key }: { key: string }): number =>
-    (streams?.inputs[key]?.greatest ?? NO_TIME) - (streams?.inputs[key]?.late ?? 0);
+  const watermark = ({ key }: { key: string }): number =>
+    watermarkOf(streams?.inputs[key] ?? { greatest: NO_TIME, late: 0 });
   const [slowest] = triggers
     .filter(({ isTimed }) => isTimed && phase !== 'end')
-    .sort((a, b) => watermarkOf(a) - watermarkOf(b));
+    .sort((a, b) => watermark(a) - watermark(b));
   const declared =
     program?.topology.locations
       .filter(({ kind }) => kind !== 'output')

@@ -1,4 +1,5 @@
 // What stands in the way of an upgrade, apart from where its processes are. Each check throws a `Refusal`.
+import { framesOf } from '../../../model/process.js';
 import { counted } from '../../../model/prose.js';
 import { lineText } from '../../../model/protocol.js';
 import { previewTuple } from '../../../model/value-text.js';
@@ -68,8 +69,8 @@ export function checkProcValues(old: Program, program: Program, store: Store): v
     for (const { fields } of store.tuplesAt(name)) fields.forEach(check);
   for (const { process } of [...store.waiters(), ...store.roots()]) {
     program.variablesOf(process).forEach(check);
-    for (let frame = process.stack; frame; frame = frame.caller)
-      program.variablesOf({ at: frame.call, variables: frame.variables }).forEach(check);
+    for (const { call, variables } of framesOf(process.stack))
+      program.variablesOf({ at: call, variables }).forEach(check);
   }
 }
 

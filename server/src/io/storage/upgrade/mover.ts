@@ -1,7 +1,7 @@
 import { variablesIn } from '../../../model/expressions.js';
 import { traitsOf } from '../../../model/operation-table.js';
 import type { Successor } from '../../../model/operations.js';
-import { ENDED, type Frame, type Hashmap, type Process } from '../../../model/process.js';
+import { ENDED, framesOf, type Frame, type Hashmap, type Process } from '../../../model/process.js';
 import { lineText } from '../../../model/protocol.js';
 import type { Scope } from '../../../model/topology.js';
 import type { Value } from '../../../model/values.js';
@@ -70,23 +70,24 @@ export class Mover {
   }
 
   private stackOf(innermost: Frame | undefined): Frame | undefined {
-    const frames: Frame[] = [];
-    for (let frame = innermost; frame; frame = frame.caller) frames.push(frame);
-    return frames.reduceRight<Frame | undefined>((caller, { call: from, variables, getsNull }) => {
-      const call = this.successorOf(from);
-      if (call !== this.map.twinOf(from) || typeof call !== 'number')
-        throw this.refusal(from, 'the new one has no call in its place to return to');
-      const { operation } = this.program.component(call);
-      if (operation.kind === 'tail-call')
-        return caller && { ...caller, getsNull: caller.getsNull || getsNull || !operation.passesValue };
-      return {
-        call,
-        variables: this.copier(from, call, true)(variables),
-        getsNull,
-        depth: (caller?.depth ?? 0) + 1,
-        caller,
-      };
-    }, undefined);
+    return framesOf(innermost).reduceRight<Frame | undefined>(
+      (caller, { call: from, variables, getsNull }) => {
+        const call = this.successorOf(from);
+        if (call !== this.map.twinOf(from) || typeof call !== 'number')
+          throw this.refusal(from, 'the new one has no call in its place to return to');
+        const { operation } = this.program.component(call);
+        if (operation.kind === 'tail-call')
+          return caller && { ...caller, getsNull: caller.getsNull || getsNull || !operation.passesValue };
+        return {
+          call,
+          variables: this.copier(from, call, true)(variables),
+          getsNull,
+          depth: (caller?.depth ?? 0) + 1,
+          caller,
+        };
+      },
+      undefined,
+    );
   }
 
   private copier(from: number, to: number, isInCall: boolean): (variables: Hashmap) => Hashmap {
