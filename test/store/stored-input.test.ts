@@ -101,6 +101,42 @@ test('a file that begins like a known one is an edit under its name, and new und
   );
 });
 
+const numbered = (from, to) => Array.from({ length: to - from }, (_, n) => `${from + n}\n`).join('');
+
+test.for([
+  ['its second half', numbered(0, 30_000), numbered(15_000, 30_000)],
+  ['its last two records', numbered(0, 4), numbered(2, 4)],
+  ['its end, without a line end', numbered(0, 99).trim(), numbered(50, 99).trim()],
+  ['its end, which has got a line end', numbered(0, 99).trim(), numbered(50, 99)],
+])('a known file is not read again as %s', async ([, whole, piece]) => {
+  const { run } = stored(KEEP, { 'whole.txt': whole, 'piece.txt': piece });
+  const { spaces } = await run('whole.txt');
+  await expect(run('piece.txt', { append: true })).rejects.toThrow(
+    /piece.txt seems to be only the end of .*whole.txt/,
+  );
+  expect((await run('whole.txt', { append: true })).spaces).toEqual(spaces);
+});
+
+test('nor is an end that spans two files, or that a file has grown by', async () => {
+  const files = { 'a.log': numbered(0, 50), 'b.log': numbered(50, 60), piece: numbered(30, 200) };
+  const { path, run } = stored(KEEP, files);
+  await run('*.log');
+  appendFileSync(path('b.log'), numbered(60, 200));
+  await run('*.log');
+  await expect(run('piece', { append: true })).rejects.toThrow('only the end');
+});
+
+test.for([
+  ['has the same long footer', numbered(1000, 1400) + numbered(900, 1000)],
+  ['has only its last record', numbered(999, 1000)],
+  ['differs in one of the last records', `${numbered(990, 995)}x\n${numbered(996, 1000)}`],
+  ['has all of it after other records', `x\n${numbered(0, 1000)}`],
+])('a file that is like a known one is still new if it %s', async ([, text]) => {
+  const { seen } = stored(KEEP, { 'old.txt': numbered(0, 1000), 'new.txt': text });
+  const before = await seen('old.txt');
+  expect(await seen('new.txt', { append: true })).toBe(`${before} ${text.trim().replaceAll('\n', ' ')}`);
+});
+
 test('what is due before the last record is no part of the end, and is not done again', async () => {
   const { path, run } = stored('on input(t:number) by t { sleep(5) print(t) }', { 'a.txt': '1\n2\n30\n' });
   expect((await run('a.txt')).printed).toEqual(['1', '2', '30']);

@@ -69,6 +69,8 @@ export interface Segment {
   readonly text?: string;
   /** Short forms of `hash` and `text` after each of the first few records, and then at each doubling. */
   readonly marks?: string;
+  /** Short hashes of the text of the last records, and of a few among the others. */
+  readonly samples?: string;
   /** The file's full path when it was last seen. */
   readonly file?: string;
   readonly isPipe?: boolean;

@@ -1,11 +1,13 @@
 import { resolve } from 'node:path';
 import { OptionError, UsageError } from '../../../model/errors.js';
 import { counted } from '../../../model/prose.js';
+import type { Trigger } from '../../../semantics/program.js';
 import type { LastLine, Segment } from '../../../store/rows.js';
-import type { FileSource } from '../../input/file-source.js';
+import { FileSource } from '../../input/file-source.js';
 import type { InputFile } from '../../input/files.js';
 import { displayName, type RecordBatch } from '../../input/source.js';
 import type { Part } from './cursor.js';
+import { KnownEnds } from './known-end.js';
 import { Matcher, type Match } from './matcher.js';
 import type { OpenFile } from './open-file.js';
 import { Recognition } from './recognition.js';
@@ -22,6 +24,7 @@ export interface PlanOptions {
   readonly database: string;
   readonly append: boolean;
   readonly hasFields: boolean;
+  readonly trigger: Trigger<'input'>;
   /** Of the run, in milliseconds since 1970. */
   readonly began?: number;
 }
@@ -57,12 +60,13 @@ export async function planReading(
     ...rotations,
     ...(followed ? [followed] : []),
   ]);
+  const admitsNew = options.append || followed !== undefined;
   const recognition = new Recognition({
     ...options,
     source,
     matcher,
     segments,
-    admitsNew: options.append || followed !== undefined,
+    admitsNew,
   });
   await recognition.run();
   const { fates, found, opening } = recognition;
@@ -95,6 +99,10 @@ export async function planReading(
       hasLastLine: await holdsLastLine(matcher, index, match, position, options.append),
     });
   }
+  const unknown = unread.filter(
+    ({ file, skip, hasLastLine }) => skip === 0 && !hasLastLine && given.includes(file),
+  );
+  if (admitsNew) await refuseKnownEnds(unknown, source, position, options);
   const renamed = segments.map((segment) => {
     const index = opening.has(segment) ? (found.get(segment) as number) : -1;
     const file = matcher.isPipe(index) ? undefined : matcher.files[index];
@@ -145,6 +153,26 @@ async function firstBatchOf(matcher: Matcher, file: number): Promise<RecordBatch
   });
   matcher.close(file);
   return batch;
+}
+
+/** Samples prove nothing, so such a file is not skipped. */
+async function refuseKnownEnds(
+  parts: readonly Unread[],
+  { input }: FileSource,
+  { segments, lastLine }: Position,
+  { database, trigger }: PlanOptions,
+): Promise<void> {
+  const ends = new KnownEnds(segments, lastLine);
+  // What is odd about a file is pointed out when it is read for good.
+  const quiet = new FileSource(trigger, { ...input, pipes: new Map(), notify: () => {} });
+  for (const { file } of parts) {
+    if (input.pipes.has(file) || file === input.followed) continue;
+    const known = await ends.find(() => quiet.read(file));
+    if (known)
+      throw new UsageError(
+        `${file.path} seems to be only the end of what the run in ${database} has read from ${known.file ?? 'a pipe'}, so its records would count twice. Leave it out or, if they are new, give them through a pipe with --append.`,
+      );
+  }
 }
 
 /** A pipe has no name, and may be a command that is repeated after an interruption. */

@@ -34,7 +34,7 @@ export async function resumeInput(
       const position = positionOf(program, stored, source.trigger);
       const resumed = new ResumedSource(
         source,
-        await planReading(source, position, { ...options, hasFields }),
+        await planReading(source, position, { ...options, hasFields, trigger }),
         position.lastLine,
         append,
       );

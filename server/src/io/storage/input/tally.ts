@@ -3,6 +3,7 @@ import { canonical } from '../../../model/value-text.js';
 import { hashOf } from '../../../store/codec/blobs.js';
 import type { Segment } from '../../../store/rows.js';
 import { Unreadable, type RecordBatch, type SourceRecord } from '../../input/source.js';
+import { extended, samplesText, type Samples } from './samples.js';
 
 /** There is a mark after each of so many records, and from then on at each doubling. */
 export const FIRST_RECORDS = 20;
@@ -25,6 +26,7 @@ export class Tally {
   records = 0;
   head = '';
   private marks = '';
+  private samples: Samples = new Map();
 
   constructor(
     private readonly values: Hash = createHash('sha256'),
@@ -37,17 +39,19 @@ export class Tally {
     return passed < FIRST_RECORDS ? passed + 1 : FIRST_RECORDS * 2 ** (passed + 1 - FIRST_RECORDS);
   }
 
-  get hashes(): Pick<Segment, 'records' | 'hash' | 'head' | 'text' | 'marks'> {
+  get hashes(): Pick<Segment, 'records' | 'hash' | 'head' | 'text' | 'marks' | 'samples'> {
     const { records, head, marks } = this;
-    return { records, hash: digestOf(this.values), head, text: digestOf(this.text), marks };
+    const samples = samplesText(this.samples);
+    return { records, hash: digestOf(this.values), head, text: digestOf(this.text), marks, samples };
   }
 
   copy(): Tally {
-    const { records, head, marks } = this;
-    return Object.assign(new Tally(this.values.copy(), this.text.copy()), { records, head, marks });
+    const { records, head, marks, samples } = this;
+    return Object.assign(new Tally(this.values.copy(), this.text.copy()), { records, head, marks, samples });
   }
 
   add(batch: RecordBatch, from: number, to: number): void {
+    this.samples = extended(this.samples, this.records, batch, from, to);
     for (let first = from, end; first < to; first = end) {
       const { nextMark } = this;
       end = Math.min(to, first + nextMark - this.records);
