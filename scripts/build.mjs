@@ -2,7 +2,7 @@
 import './generate.mjs';
 import { execFileSync } from 'node:child_process';
 import { chmodSync, cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { thirdPartyNotices } from './notices.mjs';
 
@@ -60,6 +60,24 @@ const quietThrift = {
     })),
 };
 
+// Only the client's connection and a few requests are used. The rest would compile its schemas at every start.
+const leanKafka = {
+  name: 'Kafka without its unused parts',
+  setup({ onResolve, onLoad }) {
+    const folder = resolve('node_modules/@platformatic/kafka/dist');
+    onResolve({ filter: /^\./ }, ({ path, resolveDir }) =>
+      resolveDir.startsWith(folder) ? { path: resolve(resolveDir, path), sideEffects: false } : undefined,
+    );
+    onResolve({ filter: /^ajv\// }, ({ resolveDir }) =>
+      resolveDir === folder ? { path: 'ajv', namespace: 'unused' } : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'unused' }, () => ({
+      contents: 'export class Ajv2020 { addKeyword() {} }',
+    }));
+  },
+};
+const AS_COMMONJS = { 'import.meta.url': '__filename' };
+
 const bundles = await Promise.all([
   build({
     ...shared,
@@ -73,7 +91,7 @@ const bundles = await Promise.all([
     entryPoints: ['server/src/cli/main.ts'],
     outfile: 'dist/commands.cjs',
     // Only a submit with service modules needs the tracer, so no other command has to read it.
-    plugins: [sqliteBeside, beside('module-graph', 'import-module'), quietThrift],
+    plugins: [sqliteBeside, beside('module-graph', 'import-module', 'kafka-broker'), quietThrift],
     supported: { 'dynamic-import': false },
     // It is a function for host/load-commands.ts to call, and is read at every start.
     banner: { js: '(function (require, __dirname) {' },
@@ -91,7 +109,15 @@ const bundles = await Promise.all([
     ...shared,
     entryPoints: ['server/src/cluster/worker/task.ts'],
     outfile: 'dist/task.cjs',
-    plugins: [quietThrift],
+    define: AS_COMMONJS,
+    plugins: [quietThrift, leanKafka],
+  }),
+  build({
+    ...shared,
+    entryPoints: ['server/src/io/kafka/wire/kafka-broker.ts'],
+    outfile: 'dist/kafka-broker.cjs',
+    define: AS_COMMONJS,
+    plugins: [leanKafka],
   }),
   build({
     ...shared,

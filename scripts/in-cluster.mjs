@@ -1,25 +1,27 @@
 // Runs a command beside a throwaway Storm cluster and PostgreSQL, and stops them all when it ends.
 //
-//   node scripts/in-cluster.mjs [--postgres-only] [--tuned=false] COMMAND…
+//   node scripts/in-cluster.mjs [--postgres-only | --no-storm] [--tuned=false] COMMAND…
 //
 // The command finds them through KLAIM_NIMBUS and KLAIM_POSTGRES. Workers are tuned to start quickly, and
 // topologies get defaults that they must override; --tuned=false gives Storm's and the JVM's own.
+// A Kafka broker starts when cluster/kafka.mjs is asked for one, except with --postgres-only.
 // KLAIM_KEEP_CLUSTER=1 keeps the logs.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
+import { chmodSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { confinement } from './cluster/confinement.mjs';
+import { kafkaJars } from './cluster/jars.mjs';
 import { postgresPrograms } from './cluster/programs.mjs';
 import { writeStormHome } from './cluster/storm-home.mjs';
 
-const USAGE = 'Usage: node scripts/in-cluster.mjs [--postgres-only] [--tuned=false] COMMAND…';
+const USAGE = 'Usage: node scripts/in-cluster.mjs [--postgres-only | --no-storm] [--tuned=false] COMMAND…';
 
 async function runInCluster(args) {
   const start = args.findIndex((arg) => !arg.startsWith('--'));
   const options = args.slice(0, start);
-  if (start < 0 || !options.every((option) => /^--(postgres-only|tuned=(true|false))$/.test(option)))
+  if (start < 0 || !options.every((option) => /^--(postgres-only|no-storm|tuned=(true|false))$/.test(option)))
     throw new Error(USAGE);
   const [unshare, ...confined] = confinement();
   postgresPrograms();
@@ -28,7 +30,11 @@ async function runInCluster(args) {
   try {
     // Under root, PostgreSQL runs as another user.
     chmodSync(home, 0o711);
-    if (!options.includes('--postgres-only')) writeStormHome(home, !options.includes('--tuned=false'));
+    if (!options.includes('--postgres-only')) {
+      // There is no network inside.
+      symlinkSync(kafkaJars(), join(home, 'kafka-lib'));
+      if (!options.includes('--no-storm')) writeStormHome(home, !options.includes('--tuned=false'));
+    }
     const inside = [process.execPath, join(import.meta.dirname, 'cluster/inside.mjs'), ...args.slice(start)];
     const child = spawn(unshare, [...confined, ...inside], {
       stdio: 'inherit',

@@ -1,4 +1,4 @@
-<!-- Lets Maven fetch one part of Storm with what it needs. scripts/cluster/storm-jars.mjs sets the properties. -->
+<!-- Lets Maven fetch one part of Storm or Kafka with what it needs. scripts/cluster/jars.mjs sets the properties. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>sklaim</groupId>
@@ -7,9 +7,9 @@
   <packaging>pom</packaging>
   <dependencies>
     <dependency>
-      <groupId>org.apache.storm</groupId>
-      <artifactId>${storm.part}</artifactId>
-      <version>${storm.version}</version>
+      <groupId>org.apache.${wanted.project}</groupId>
+      <artifactId>${wanted.part}</artifactId>
+      <version>${wanted.version}</version>
     </dependency>
   </dependencies>
 </project>

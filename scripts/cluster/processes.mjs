@@ -22,6 +22,13 @@ export function processes() {
     });
 }
 
+export const listens = (port) =>
+  ['tcp', 'tcp6'].some((table) =>
+    new RegExp(`:${port.toString(16).padStart(4, '0')} 0+:0000 0A`, 'i').test(
+      readFileSync(`/proc/net/${table}`, 'utf8'),
+    ),
+  );
+
 export async function stop(pids, signal) {
   const alive = () => processes().filter(({ pid }) => pids.includes(pid));
   for (const { pid } of alive()) {

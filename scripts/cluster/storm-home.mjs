@@ -1,8 +1,8 @@
 // Lays out a folder as a Storm installation for one machine.
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { stormJars } from './jars.mjs';
 import { programPath } from './programs.mjs';
-import { stormJars } from './storm-jars.mjs';
 
 export const PORTS = { zookeeper: 2181, nimbus: 6627, secureNimbus: 6637 };
 

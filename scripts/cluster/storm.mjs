@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { closeSync, mkdirSync, openSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { clusterHome } from './confinement.mjs';
-import { processes, stop, until } from './processes.mjs';
+import { listens, processes, stop, until } from './processes.mjs';
 import { PORTS, QUICK_JVM } from './storm-home.mjs';
 
 export const NIMBUS = `127.0.0.1:${PORTS.nimbus}`;
@@ -13,12 +13,6 @@ const WORKER = 'org.apache.storm.daemon.worker.Worker';
 const LOG_WRITER = 'org.apache.storm.LogWriter';
 
 const inHome = (...names) => join(clusterHome(), ...names);
-const listens = (port) =>
-  ['tcp', 'tcp6'].some((table) =>
-    new RegExp(`:${port.toString(16).padStart(4, '0')} 0+:0000 0A`, 'i').test(
-      readFileSync(`/proc/net/${table}`, 'utf8'),
-    ),
-  );
 
 /** Each daemon's arguments to Java, and how to tell from its new log lines that it is ready. */
 const DAEMONS = {

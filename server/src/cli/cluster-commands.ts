@@ -35,7 +35,8 @@ export function submitCommand(path: string, options: SubmitOptions, results: Res
   return presentation.withProgram(path, async (topology, file, written) => {
     const launch = launchOf(path, written, options);
     // The modules are loaded here too, so that one that is broken never reaches the cluster.
-    const { program, sources, services, destinations } = await checkLaunch(topology, launch);
+    const { program, sources, topics, services, destinations } = await checkLaunch(topology, launch);
+    if (topics.length > 0) throw new UsageError("A topic can be read only with 'klaim run'.");
     const client = await Client.connect({
       ...launch,
       written,

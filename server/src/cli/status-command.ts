@@ -47,7 +47,9 @@ async function overviewOf({
 function linesOf({ phase, isProvisional, error, inputs, clock, spaces, moving, waiting }: Status): string[] {
   const inputText = (name: string | null): string => (name === null ? 'input' : `input ${name}`);
   const sizes = Object.entries(spaces);
-  const holder = clock?.heldBackBy === undefined ? '' : `, held back by the ${inputText(clock.heldBackBy)}`;
+  const partition = clock?.partition === undefined ? '' : `partition ${clock.partition} of `;
+  const holder =
+    clock?.heldBackBy === undefined ? '' : `, held back by ${partition}the ${inputText(clock.heldBackBy)}`;
   return [
     `phase: ${phase}${isProvisional ? ', until more input comes' : ''}`,
     ...(error ? [`stopped by an error on ${lineText(error)}: ${error.message}`] : []),

@@ -88,7 +88,7 @@ export class Committer {
 
   /** At the provisional end of the input. */
   keep(): void {
-    for (const { cursor } of this.storage.sources) cursor.keepLastLine();
+    for (const { cursor } of this.storage.sources) if ('keepLastLine' in cursor) cursor.keepLastLine();
     this.store.keep(this.bookmark(true));
   }
 
@@ -122,7 +122,7 @@ export class Committer {
       return [program.names.statementName(component.index), [emitted, acked, failed]];
     };
     return {
-      ...positionsOf(program, storage.sources),
+      ...positionsOf(program, storage.sources, storage.earlier),
       time: clock.now(),
       choices: choices.random.state,
       streams: triggers.state,

@@ -5,6 +5,9 @@ import type { FileSource } from './input/file-source.js';
 import { openSources } from './input/open-sources.js';
 import type { InputOptions } from './input/options.js';
 import type { RecordSource } from './input/source.js';
+import { topicSources } from './kafka/partition-source.js';
+import { planTopic, type TopicInput } from './kafka/plan.js';
+import { commandOptions, topicInputs } from './kafka/topic-inputs.js';
 import { destinationsOf, type Destination, type FileInUse } from './output/destinations.js';
 import { OutputFiles } from './output/output-files.js';
 import { loadServices, type ServiceFunctions } from './services/modules.js';
@@ -28,11 +31,12 @@ export interface Launch extends InputOptions {
   readonly settings: ReadonlyMap<string, string>;
 }
 
-/** A launch that has been checked. No file or database has been touched. */
+/** A launch that has been checked. No file, broker or database has been touched. */
 export interface CheckedLaunch {
   readonly program: Program;
   readonly services: ServiceFunctions;
   readonly sources: readonly FileSource[];
+  readonly topics: readonly TopicInput[];
   readonly destinations: readonly Destination[];
 }
 
@@ -40,22 +44,34 @@ export interface CheckedLaunch {
 export async function checkLaunch(topology: Topology, launch: Launch): Promise<CheckedLaunch> {
   const program = new Program(topology, resolveSettings(topology, launch.settings));
   const sources = openSources(program, launch);
+  const topics = topicInputs(program, launch);
   const destinations = destinationsOf(program, launch.output ?? [], launch.cwd, filesInUse(launch, sources));
-  return { program, sources, destinations, services: await loadServices(topology.locations, launch.folder) };
+  const services = await loadServices(topology.locations, launch.folder);
+  return { program, sources, topics, destinations, services };
 }
 
-/** Also opens the database and the files of the outputs. */
+/** Also asks the brokers, and opens the database and the files of the outputs. */
 export async function loadProgram(
   topology: Topology,
   launch: Launch,
 ): Promise<[Program, RunResources, OutputFiles]> {
-  const { program, services, sources, destinations } = await checkLaunch(topology, launch);
-  if (!launch.storage) return [program, { services, sources }, new OutputFiles(program, destinations)];
+  const { program, services, sources, topics, destinations } = await checkLaunch(topology, launch);
+  const { append, onNotice } = launch;
+  if (!launch.storage) {
+    const plans = await Promise.all(topics.map((topic) => planTopic(program, topic, undefined)));
+    const partitions = plans.flatMap((plan) =>
+      topicSources(program, plan, undefined, commandOptions(plan, onNotice)),
+    );
+    const all = [...sources, ...partitions].sort((a, b) => a.trigger - b.trigger);
+    return [program, { services, sources: all }, new OutputFiles(program, destinations)];
+  }
   const storage = await openStorage(program, sources, destinations, {
     ...launch.storage,
-    append: launch.append,
+    append,
+    topics,
+    onNotice,
   });
-  if (storage.upgraded) launch.onNotice?.(storage.upgraded);
+  if (storage.upgraded) onNotice?.(storage.upgraded);
   return [program, { services, sources: storage.sources, storage }, storage.files];
 }
 

@@ -10,15 +10,16 @@ export interface Arrival {
   /** Its INPUTspout or, for a bad record, the ERRORspout. */
   readonly spout: number;
   readonly variables: Hashmap;
-  /** From 1, within its input. */
+  /** From 1, within its input or partition. */
   readonly number: number;
   /** Undefined without `by`. A bad record has the greatest before it. */
   readonly time: number | undefined;
 }
 
-/** The records of one input trigger. */
+/** The records of one input trigger or, from a topic, those of one partition. */
 export interface InputChannel {
   readonly trigger: Trigger<'input'>;
+  readonly partition: number | undefined;
   /** How far a record may lie behind the greatest time before it. */
   readonly late: number;
   /** Of the times of those taken; `NO_TIME` before the first. */
@@ -44,6 +45,11 @@ export function refusalOf(channels: readonly InputChannel[]): InputError | undef
 
 export function inputName({ operation }: Trigger<'input'>): string {
   return operation.source ?? '';
+}
+
+/** What the state of a trigger's input is stored under. `statement` is the name of its spout. */
+export function inputKey(statement: string, partition?: number): string {
+  return partition === undefined ? statement : `${statement}/${partition}`;
 }
 
 /** The triggers whose input has to end before this one's records start. */

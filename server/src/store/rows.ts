@@ -98,6 +98,16 @@ export interface LastLine {
   readonly cause?: string;
 }
 
+/** How far one trigger has read a Kafka topic. */
+export interface TopicPosition {
+  /** Tells it from another topic of the same name. */
+  readonly id: string;
+  readonly topic: string;
+  /** By partition: where to go on, and how many records have been taken. */
+  readonly offsets: readonly number[];
+  readonly records: readonly number[];
+}
+
 /** How far an output's file had been written, if its stamp is still the same. */
 export interface WrittenFile {
   readonly stamp: string;
@@ -115,6 +125,8 @@ export interface Bookmark {
   readonly cursors: Readonly<Record<string, readonly Segment[]>>;
   /** Those that are still to be read. */
   readonly lastLines?: Readonly<Record<string, LastLine>>;
+  /** Of each trigger's topics, the one that it has read last comes last. */
+  readonly topics?: Readonly<Record<string, readonly TopicPosition[]>>;
   readonly streams?: StreamState;
   /** Emitted, acked and failed, as of the last orderly stop. */
   readonly counts?: Readonly<Record<string, readonly [number, number, number]>>;

@@ -31,22 +31,21 @@ export class Records {
     const wakeup = new Wakeup();
     const feed = new InputFeed(program, this.sources(), wakeup.ring);
     while (!feed.judgeAll()) await wakeup.sleep(Infinity);
-    return new Map(
-      feed.channels.map((channel) => {
-        const arrivals: Arrival[] = [];
-        for (let arrival; (arrival = channel.take());) arrivals.push(arrival);
-        return [channel.trigger.index, arrivals];
-      }),
-    );
+    const byTrigger = new Map(feed.channels.map(({ trigger }) => [trigger.index, [] as Arrival[]]));
+    for (const channel of feed.channels)
+      for (let arrival; (arrival = channel.take());) byTrigger.get(channel.trigger.index)?.push(arrival);
+    return byTrigger;
   }
 
   /** For a run that is to read the same again. */
   sources(): RecordSource[] {
     return this.bySource.map(([source, all]) => {
-      const { trigger, name, files } = source;
+      const { trigger, partition, key, name, files } = source;
       const batches = all.values();
       return {
         trigger,
+        partition,
+        key,
         name,
         files,
         size: 0,

@@ -7,6 +7,7 @@ import type { Program, Trigger } from '../../semantics/program.js';
 import { nextToRead } from '../../semantics/record-order.js';
 import { detached } from '../../semantics/values/texts.js';
 import type { InputState, StreamState } from '../../store/store.js';
+import { watchIdlePartitions } from './idle-watch.js';
 import { Judge, Late } from './judge.js';
 import { LateStreak } from './late-streak.js';
 import { ReadAhead } from './read-ahead.js';
@@ -21,13 +22,14 @@ import {
 
 class Channel implements InputChannel {
   readonly trigger: Trigger<'input'>;
+  readonly partition: number | undefined;
   readonly late: number;
   readonly isLive: boolean;
   readonly batches: ReadAhead;
   greatest: number;
   taken: number;
   refusal: InputError | undefined = undefined;
-  /** The other triggers of its input. */
+  /** The other triggers of its input, on the same partition. */
   siblings: readonly Channel[] = [];
   /** While this is set, it stops short of its end, and of a last line that may be only half a record. */
   holdsEnd = false;
@@ -39,14 +41,15 @@ class Channel implements InputChannel {
   private readonly lateStreak = new LateStreak();
 
   constructor(
-    private readonly source: RecordSource,
+    readonly source: RecordSource,
     private readonly program: Program,
     wake: () => void,
     streams: StreamState | undefined,
   ) {
-    const stored = streams?.inputs[program.names.statementName(source.trigger)];
+    const stored = streams?.inputs[source.key];
     const cursor = (this.cursor = source.cursor);
     this.trigger = program.component(source.trigger) as Trigger<'input'>;
+    this.partition = source.partition;
     this.judge = new Judge(program, this.trigger, streams?.time ?? NO_TIME);
     this.late = this.judge.late;
     this.isLive = source.size === undefined;
@@ -135,17 +138,22 @@ class Channel implements InputChannel {
 /** The records of all input triggers. Within a batch they are at hand, and only `refill` goes on to the next. */
 export class InputFeed {
   readonly channels: readonly Channel[];
+  private readonly idleWatch: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly program: Program,
+    program: Program,
     readonly sources: readonly RecordSource[],
     wake: () => void,
-    stored?: StreamState,
+    private readonly stored?: StreamState,
   ) {
     this.channels = sources.map((source) => new Channel(source, program, wake, stored));
+    this.idleWatch = watchIdlePartitions(this.channels);
     for (const channel of this.channels)
       channel.siblings = this.channels.filter(
-        (other) => other !== channel && inputName(other.trigger) === inputName(channel.trigger),
+        (other) =>
+          other !== channel &&
+          other.partition === channel.partition &&
+          inputName(other.trigger) === inputName(channel.trigger),
       );
   }
 
@@ -167,9 +175,9 @@ export class InputFeed {
   }
 
   get state(): StreamState['inputs'] {
-    return Object.fromEntries(
-      this.channels.map(({ trigger, state }) => [this.program.names.statementName(trigger.index), state]),
-    );
+    // An input that has gone from files to a topic, or back, may return.
+    const states = this.channels.map(({ source, state }) => [source.key, state] as const);
+    return { ...this.stored?.inputs, ...Object.fromEntries(states) };
   }
 
   refill(): void {
@@ -186,6 +194,7 @@ export class InputFeed {
   }
 
   close(): void {
+    clearInterval(this.idleWatch);
     for (const source of this.sources) source.close();
   }
 }

@@ -49,6 +49,7 @@ export class FileSource implements RecordSource {
 
   constructor(
     { index, span, operation: { parameters, whole } }: Trigger<'input'>,
+    readonly key: string,
     readonly input: Input,
   ) {
     const { name, files, followed, names, reading, notify } = input;

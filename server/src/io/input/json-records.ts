@@ -26,6 +26,11 @@ const CAUSES = {
       `this record is not valid JSON (${detail})${text.startsWith('{') ? '' : '. To read lines, add --input-format text'}`,
     other: 'this record is not a JSON object. To read lines, add --input-format text',
   },
+  message: {
+    broken: (text: string, detail: string) =>
+      `this message is not valid JSON (${detail})${text.startsWith('{') ? '' : '. To read it as it is, add --input-format text'}`,
+    other: 'this message is not a JSON object. To read it as it is, add --input-format text',
+  },
 };
 
 /** Turns the text of a JSON object into a record. */

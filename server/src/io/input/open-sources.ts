@@ -2,6 +2,7 @@ import { OptionError, UsageError } from '../../model/errors.js';
 import { didYouMean, nearName } from '../../model/near-name.js';
 import { inputName } from '../../semantics/arrivals.js';
 import type { Program, Trigger } from '../../semantics/program.js';
+import { isTopicUrl } from '../kafka/address.js';
 import { FileSource, type Input } from './file-source.js';
 import { inputFile, isTable, pathsOf } from './files.js';
 import { FieldName } from './names.js';
@@ -14,23 +15,25 @@ import {
   type InputOptions,
 } from './options.js';
 import { SharedPipe } from './shared-pipe.js';
-import { displayName, STDIN } from './source.js';
+import { displayName, onceEach, STDIN } from './source.js';
 import { labelsOf, missingFrom } from './table-header.js';
 
 type Triggers = readonly Trigger<'input'>[];
 
-/** One source for each input trigger. Nothing is read yet. Wrong options are thrown as a `UsageError`. */
+/** One source for each trigger whose input is no topic. Nothing is read yet. Wrong options are thrown as a `UsageError`. */
 export function openSources(program: Program, options: InputOptions): FileSource[] {
   const triggers = program.triggers('input');
   checkNames(triggers, options);
-  const inputs = new Map(
-    [...new Set(triggers.map(inputName))].map((name) => [name, openInput(name, triggers, options)]),
+  const names = [...new Set(triggers.map(inputName))].filter(
+    (name) => ![options.inputs.get(name) ?? []].flat().some(isTopicUrl),
   );
+  const inputs = new Map(names.map((name) => [name, openInput(name, triggers, options)]));
   checkColumns(inputs, options);
-  return triggers.map((trigger) => {
-    const input = inputs.get(inputName(trigger)) as Input;
+  return triggers.flatMap((trigger) => {
+    const input = inputs.get(inputName(trigger));
+    if (!input) return [];
     checkLines(trigger, input);
-    return new FileSource(trigger, input);
+    return new FileSource(trigger, program.names.statementName(trigger.index), input);
   });
 }
 
@@ -45,7 +48,6 @@ function openInput(name: string, triggers: Triggers, options: InputOptions): Inp
   const names = triggers
     .filter((trigger) => inputName(trigger) === name)
     .flatMap(({ operation }) => operation.parameters.flatMap((parameter) => FieldName.of(parameter) ?? []));
-  const said = new Set<string>();
   return {
     name: given.map(displayName).join(', '),
     files,
@@ -54,16 +56,12 @@ function openInput(name: string, triggers: Triggers, options: InputOptions): Inp
       options.follow && last && !pipes.includes(last) && !isAwaited(name, triggers) ? last : undefined,
     names: [...new Map(names.map((field) => [field.text, field])).values()],
     reading,
-    // Several triggers may have the same to say.
-    notify: (message) => {
-      if (!said.has(message)) options.onNotice?.(message);
-      said.add(message);
-    },
+    notify: onceEach(options.onNotice),
   };
 }
 
 /** Other records wait for the end of such an input, so it must have one. */
-function isAwaited(name: string, triggers: Triggers): boolean {
+export function isAwaited(name: string, triggers: Triggers): boolean {
   const isTimed = triggers.some(({ operation }) => operation.by);
   return triggers.some((trigger) => {
     const { by, after } = trigger.operation;
@@ -120,7 +118,7 @@ function checkLines({ operation, span }: Trigger<'input'>, { files }: Input): vo
 function checkColumns(inputs: ReadonlyMap<string, Input>, options: InputOptions): void {
   const hasTable = ({ files }: Input): boolean => files.some(isTable);
   for (const name of valuesOf(options, 'columns').keys()) {
-    const meant = name === UNNAMED ? [...inputs.values()] : [inputs.get(name) as Input];
+    const meant = name === UNNAMED ? [...inputs.values()] : [inputs.get(name) ?? []].flat();
     if (!meant.some(hasTable))
       throw new OptionError(
         'columns',

@@ -1,4 +1,5 @@
 import type { Tuple } from '../../model/values.js';
+import { isTopicUrl } from '../kafka/address.js';
 
 /** A record that cannot be read. Those after it still can. */
 export class Unreadable {
@@ -22,20 +23,23 @@ export interface RecordBatch {
   textOf(position: number): string;
 }
 
-/** The records for one input trigger. */
+/** The records for one input trigger or, from a topic, those of one partition. */
 export interface RecordSource {
   /** The index of the INPUTspout. */
   readonly trigger: number;
+  readonly partition?: number;
+  /** What its state is stored under: see `inputKey`. */
+  readonly key: string;
   /** For messages about the input as a whole. */
   readonly name: string;
   /** In the order of reading, with globs expanded. */
   readonly files: readonly string[];
-  /** In bytes; undefined for a pipe, a terminal or a followed file, which may never end. */
+  /** In bytes, or a partition's offsets. Undefined for a pipe, a terminal or what is followed, which may never end. */
   readonly size: number | undefined;
   readonly bytesRead: number;
   /** Where nothing more can be read, it rejects with an `InputError`, after the last record that could. */
   readonly batches: AsyncIterator<RecordBatch, void>;
-  /** Present in a stored run. */
+  /** Present in a stored run, and for a partition. */
   readonly cursor?: Cursor;
   /** Points out what is odd about the input, and no error. */
   notify(message: string): void;
@@ -56,7 +60,17 @@ export function displayName(file: string): string {
   return file === STDIN ? 'stdin' : file;
 }
 
-/** `FILE:LINE: cause.` */
+/** `FILE:LINE: cause.` A message of a topic has an offset for its line. */
 export function recordMessage(file: string, line: number, cause: string): string {
-  return `${displayName(file)}:${line}: ${cause.replace(/[^?]$/, '$&.')}`;
+  const place = isTopicUrl(file) ? `${file}, offset ${line}` : `${displayName(file)}:${line}`;
+  return `${place}: ${cause.replace(/[^?]$/, '$&.')}`;
+}
+
+/** Several triggers may have the same to say. */
+export function onceEach(onNotice: ((message: string) => void) | undefined): (message: string) => void {
+  const said = new Set<string>();
+  return (message) => {
+    if (!said.has(message)) onNotice?.(message);
+    said.add(message);
+  };
 }

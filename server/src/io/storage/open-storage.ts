@@ -11,12 +11,12 @@ import type { FileSource } from '../input/file-source.js';
 import type { Destination } from '../output/destinations.js';
 import { OutputFiles } from '../output/output-files.js';
 import { fingerprintOf, isSameText, programToUpgrade } from './fingerprint.js';
-import { anyHasNews, resumeInput, withoutNews, type Positions } from './input/resume.js';
-import type { ResumedSource } from './input/resumed-source.js';
+import { allWithoutNews, resumeAll, type Given } from './input/resume-topics.js';
+import { anyHasNews, type Positions, type StoredSource } from './input/resume.js';
 import { shapeCatalogue } from './shapes.js';
 import { Upgrade } from './upgrade/upgrade.js';
 
-export interface StorageOptions extends Written {
+export interface StorageOptions extends Written, Partial<Omit<Given, 'files'>> {
   /** The path of an SQLite file, or a PostgreSQL URL. */
   readonly db: string;
   /** Of the run in PostgreSQL. */
@@ -33,7 +33,7 @@ export interface StorageOptions extends Written {
 export interface Storage {
   readonly store: DurableStore;
   /** What it has not read. */
-  readonly sources: readonly ResumedSource[];
+  readonly sources: readonly StoredSource[];
   readonly files: OutputFiles;
   /** As it goes on; undefined for a new run. */
   readonly earlier: RunRow | undefined;
@@ -67,7 +67,7 @@ export async function openStorage(
 export async function storageIn(
   database: Database,
   program: Program,
-  given: readonly FileSource[],
+  fileSources: readonly FileSource[],
   destinations: readonly Destination[],
   options: Omit<StorageOptions, 'db' | 'name'>,
 ): Promise<Storage> {
@@ -91,14 +91,16 @@ export async function storageIn(
       ? { cursors: cursorsOfFormatOne(base, program.names) }
       : (upgrade?.carry(base) ?? base);
   const isFinal = run?.phase === 'end' && !checkpoint;
-  const unread = await resumeInput(program, given, positions, {
+  const given = { files: fileSources, topics: options.topics ?? [], onNotice: options.onNotice };
+  const unread = await resumeAll(program, given, positions, {
     database: name,
     append: options.append ?? false,
     began: run?.began,
     isFinal,
   });
   const takesBack = checkpoint !== undefined && (upgrade !== undefined || (await anyHasNews(unread)));
-  const sources = run && checkpoint && !takesBack ? withoutNews(program, given, run) : unread;
+  const sources = run && checkpoint && !takesBack ? allWithoutNews(program, given, run) : unread;
+  if (sources !== unread) for (const source of unread) if ('partition' in source) source.close();
 
   const stored = { text: options.text, outputs: program.outputs };
   await database.migrate(stored, program.names);

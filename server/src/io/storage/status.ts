@@ -1,10 +1,11 @@
 import { sourceLine, type SourceLine } from '../../model/protocol.js';
-import { inputName, NO_TIME } from '../../semantics/arrivals.js';
+import { inputKey, inputName, NO_TIME } from '../../semantics/arrivals.js';
 import { watermarkOf } from '../../semantics/event-time.js';
 import type { Program } from '../../semantics/program.js';
 import type { EncodedWaiting } from '../../store/codec/processes.js';
 import type { Overview, RunRow } from '../../store/rows.js';
 import { PER_KEYS } from '../../store/store.js';
+import { messagesIn } from '../kafka/positions.js';
 import { recordsIn } from './input/recognition.js';
 
 /** A stored run as `klaim status --json` gives it. An input without a name has `null`. */
@@ -15,7 +16,11 @@ export interface Status {
   readonly error: (SourceLine & { readonly message: string }) | null;
   readonly inputs: readonly { readonly name: string | null; readonly records: number }[];
   /** The data's. Its time is `null` until it has started. */
-  readonly clock: { readonly time: number | null; readonly heldBackBy?: string | null } | null;
+  readonly clock: {
+    readonly time: number | null;
+    readonly heldBackBy?: string | null;
+    readonly partition?: number;
+  } | null;
   readonly spaces: Readonly<Record<string, number>>;
   readonly moving: number;
   readonly waiting: readonly (Partial<SourceLine> & {
@@ -30,7 +35,7 @@ export function statusOf(
   run: RunRow,
   program: Program | undefined,
 ): Status {
-  const { phase, checkpoint, error, cursors, streams } = run;
+  const { phase, checkpoint, error, cursors, topics, streams } = run;
   const triggers =
     program?.triggers('input').map((trigger) => ({
       name: inputName(trigger) || null,
@@ -39,12 +44,22 @@ export function statusOf(
     })) ?? Object.keys(cursors).map((key) => ({ name: `#${Number(key) + 1}`, key, isTimed: false }));
   const records = new Map<string | null, number>();
   for (const { name, key } of triggers)
-    records.set(name, Math.max(records.get(name) ?? 0, recordsIn(cursors[key] ?? [])));
+    records.set(
+      name,
+      Math.max(records.get(name) ?? 0, recordsIn(cursors[key] ?? []) + messagesIn(topics?.[key])),
+    );
 
-  const watermark = ({ key }: { key: string }): number =>
-    watermarkOf(streams?.inputs[key] ?? { greatest: NO_TIME, late: 0 });
+  const watermark = ({ key, partition }: { key: string; partition?: number }): number =>
+    watermarkOf(streams?.inputs[inputKey(key, partition)] ?? { greatest: NO_TIME, late: 0 });
   const [slowest] = triggers
     .filter(({ isTimed }) => isTimed && phase !== 'end')
+    .flatMap(({ name, key }) =>
+      (topics?.[key]?.at(-1)?.offsets.map((_, partition) => partition) ?? [undefined]).map((partition) => ({
+        name,
+        key,
+        partition,
+      })),
+    )
     .sort((a, b) => watermark(a) - watermark(b));
   const declared =
     program?.topology.locations
@@ -58,7 +73,7 @@ export function statusOf(
     clock:
       streams?.time === undefined && !slowest
         ? null
-        : { time: streams?.time ?? null, heldBackBy: slowest?.name },
+        : { time: streams?.time ?? null, heldBackBy: slowest?.name, partition: slowest?.partition },
     spaces: Object.fromEntries([...declared, ...spaces].filter(([name]) => name !== PER_KEYS.name)),
     moving: roots,
     waiting: program

@@ -231,7 +231,8 @@ export class DurableStore extends TrackedStore {
 
 /** Ids never rewind. */
 function rowAt(checkpoint: Checkpoint, { fingerprint, counters, linesShown }: RunRow): RunRow {
-  const { time, choices, cursors, lastLines, streams, counts, mainVariables, linesPrinted } = checkpoint;
-  const kept = { time, choices, cursors, lastLines, streams, counts, mainVariables, linesPrinted };
+  const { time, choices, cursors, lastLines, topics, streams, counts, mainVariables, linesPrinted } =
+    checkpoint;
+  const kept = { time, choices, cursors, lastLines, topics, streams, counts, mainVariables, linesPrinted };
   return { ...kept, phase: 'input', fingerprint, counters, linesShown: Math.min(linesShown, linesPrinted) };
 }

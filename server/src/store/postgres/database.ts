@@ -106,11 +106,11 @@ async function readRun(connection: Connection): Promise<Pick<Database, 'run' | '
   const state = await readState(connection);
   const { fingerprint, phase = 'main', time = 0, cursors = {}, linesPrinted = 0, linesShown = 0 } = state;
   if (!fingerprint) return { run: undefined, text: undefined };
-  const { mainVariables, error, choices, lastLines, streams, counts, files, checkpoint } = state;
+  const { mainVariables, error, choices, lastLines, topics, streams, counts, files, checkpoint } = state;
   const { next } = await connection.one<{ next: number }>('SELECT last_value + 1 AS next FROM klaim_ids');
   const run: RunRow = {
     ...{ fingerprint, phase, time, cursors, linesPrinted, linesShown },
-    ...{ mainVariables, error, choices, lastLines, streams, counts, files, checkpoint },
+    ...{ mainVariables, error, choices, lastLines, topics, streams, counts, files, checkpoint },
     counters: { nextId: next, nextRootId: next, freshLocations: next },
   };
   return { run, text: await readText(connection, state) };

@@ -158,13 +158,13 @@ async function firstBatchOf(matcher: Matcher, file: number): Promise<RecordBatch
 /** Samples prove nothing, so such a file is not skipped. */
 async function refuseKnownEnds(
   parts: readonly Unread[],
-  { input }: FileSource,
+  { key, input }: FileSource,
   { segments, lastLine }: Position,
   { database, trigger }: PlanOptions,
 ): Promise<void> {
   const ends = new KnownEnds(segments, lastLine);
   // What is odd about a file is pointed out when it is read for good.
-  const quiet = new FileSource(trigger, { ...input, pipes: new Map(), notify: () => {} });
+  const quiet = new FileSource(trigger, key, { ...input, pipes: new Map(), notify: () => {} });
   for (const { file } of parts) {
     if (input.pipes.has(file) || file === input.followed) continue;
     const known = await ends.find(() => quiet.read(file));

@@ -3,10 +3,15 @@ import { awaitedBy } from '../../../semantics/arrivals.js';
 import type { Program, Trigger } from '../../../semantics/program.js';
 import type { Bookmark } from '../../../store/rows.js';
 import type { FileSource } from '../../input/file-source.js';
+import { PartitionSource } from '../../kafka/partition-source.js';
+import { messagesIn, topicPositions } from '../../kafka/positions.js';
 import { planReading, type Position } from './plan.js';
+import { recordsIn } from './recognition.js';
 import { ResumedSource } from './resumed-source.js';
 
-export type Positions = Partial<Pick<Bookmark, 'cursors' | 'lastLines'>>;
+export type Positions = Partial<Pick<Bookmark, 'cursors' | 'lastLines' | 'topics'>>;
+
+export type StoredSource = ResumedSource | PartitionSource;
 
 export interface ResumeOptions {
   readonly database: string;
@@ -23,8 +28,6 @@ export async function resumeInput(
   stored: Positions,
   options: ResumeOptions,
 ): Promise<ResumedSource[]> {
-  const { database, append, isFinal } = options;
-  const triggers = program.triggers('input');
   return Promise.all(
     sources.map(async (source) => {
       const trigger = program.component(source.trigger) as Trigger<'input'>;
@@ -36,22 +39,34 @@ export async function resumeInput(
         source,
         await planReading(source, position, { ...options, hasFields, trigger }),
         position.lastLine,
-        append,
+        options.append,
       );
-      const follower = triggers.find(
-        (other) =>
-          awaitedBy(other, triggers).includes(trigger) &&
-          positionOf(program, stored, other.index).segments.length > 0,
-      );
-      if ((!isFinal && !follower) || !(await resumed.hasNews())) return resumed;
-      // Showing the old result would pass over the new records in silence.
-      const reason = follower
-        ? `the trigger on line ${follower.span.line} has started records after that input`
-        : 'the run has read its input to the end on a cluster or under sKLAIM 0.1.0';
-      throw new UsageError(
-        `${source.name} has records that the run in ${database} has not read, but ${reason}. Choose another database.`,
-      );
+      await refuseNews(program, resumed, stored, options);
+      return resumed;
     }),
+  );
+}
+
+/** Throws a `UsageError` if it has new records, and the run can take none. */
+export async function refuseNews(
+  program: Program,
+  source: StoredSource,
+  stored: Positions,
+  { database, isFinal }: ResumeOptions,
+): Promise<void> {
+  const triggers = program.triggers('input');
+  const follower = triggers.find(
+    (other) =>
+      awaitedBy(other, triggers).some(({ index }) => index === source.trigger) &&
+      recordsRead(program, stored, other.index) > 0,
+  );
+  if ((!isFinal && !follower) || !(await source.hasNews())) return;
+  // Showing the old result would pass over the new records in silence.
+  const reason = follower
+    ? `the trigger on line ${follower.span.line} has started records after that input`
+    : 'the run has read its input to the end on a cluster or under sKLAIM 0.1.0';
+  throw new UsageError(
+    `${source.name} has records that the run in ${database} has not read, but ${reason}. Choose another database.`,
   );
 }
 
@@ -68,7 +83,7 @@ export function withoutNews(
 }
 
 /** Resolves as soon as one has news, although another may be a silent pipe. What cannot be read is news too. */
-export function anyHasNews(sources: readonly ResumedSource[]): Promise<boolean> {
+export function anyHasNews(sources: readonly StoredSource[]): Promise<boolean> {
   return new Promise((resolve) => {
     const answers = sources.map((source) =>
       source.hasNews().then(
@@ -80,17 +95,30 @@ export function anyHasNews(sources: readonly ResumedSource[]): Promise<boolean> 
   });
 }
 
+/** `stored` is where the sources began. What they do not read of it is kept: an input may have had files and topics. */
 export function positionsOf(
-  { names }: Program,
-  sources: readonly ResumedSource[],
-): Pick<Bookmark, 'cursors' | 'lastLines'> {
-  const cursors = sources.map(({ trigger, cursor }) => [names.statementName(trigger), cursor] as const);
+  program: Program,
+  sources: readonly StoredSource[],
+  stored: Positions = {},
+): Pick<Bookmark, 'cursors' | 'lastLines' | 'topics'> {
+  const files = sources.filter((source) => source instanceof ResumedSource);
+  const partitions = sources.filter((source) => source instanceof PartitionSource);
   return {
-    cursors: Object.fromEntries(cursors.map(([name, { segments }]) => [name, segments])),
+    cursors: {
+      ...stored.cursors,
+      ...Object.fromEntries(files.map(({ key, cursor }) => [key, cursor.segments])),
+    },
     lastLines: Object.fromEntries(
-      cursors.flatMap(([name, { lastLine }]) => (lastLine ? [[name, lastLine]] : [])),
+      files.flatMap(({ key, cursor: { lastLine } }) => (lastLine ? [[key, lastLine]] : [])),
     ),
+    topics: topicPositions(program, partitions, stored.topics),
   };
+}
+
+/** By one trigger, from files and topics. */
+export function recordsRead({ names }: Program, { cursors, topics }: Positions, trigger: number): number {
+  const name = names.statementName(trigger);
+  return recordsIn(cursors?.[name] ?? []) + messagesIn(topics?.[name]);
 }
 
 function positionOf({ names }: Program, { cursors, lastLines }: Positions, trigger: number): Position {

@@ -4,6 +4,7 @@ import type { Tuple } from '../../../model/values.js';
 import { Decoder } from '../../../store/codec/decoder.js';
 import type { LastLine } from '../../../store/rows.js';
 import type { FileSource } from '../../input/file-source.js';
+import { Peekable } from '../../input/peekable.js';
 import { displayName, Unreadable, type RecordBatch, type RecordSource } from '../../input/source.js';
 import { InputCursor, type Part } from './cursor.js';
 import { OpenFile } from './open-file.js';
@@ -13,13 +14,12 @@ import { Tally } from './tally.js';
 /** The records of a source that a stored run has not read. */
 export class ResumedSource implements RecordSource {
   readonly trigger: number;
+  readonly key: string;
   readonly name: string;
   readonly files: readonly string[];
   readonly size: number | undefined;
-  readonly batches: AsyncIterator<RecordBatch, void>;
+  readonly batches = new Peekable(this.read());
   readonly cursor: InputCursor;
-  private readonly all: AsyncGenerator<RecordBatch, void>;
-  private peeked: Promise<IteratorResult<RecordBatch, void>> | undefined;
   private readonly bytesBefore: number;
 
   constructor(
@@ -30,6 +30,7 @@ export class ResumedSource implements RecordSource {
   ) {
     const { unread, segments } = plan;
     ({ trigger: this.trigger, name: this.name, files: this.files, bytesRead: this.bytesBefore } = source);
+    this.key = source.key;
     this.size =
       source.size === undefined && unread.length > 0
         ? undefined
@@ -39,14 +40,6 @@ export class ResumedSource implements RecordSource {
       throw new UsageError(
         `The last line of ${displayName(lastLine.name)} has no line end, and has to be read again for the changed trigger. Give that input once more.`,
       );
-    this.all = this.read();
-    this.batches = {
-      next: () => {
-        const next = this.peeked ?? this.all.next();
-        this.peeked = undefined;
-        return next;
-      },
-    };
   }
 
   get bytesRead(): number {
@@ -55,7 +48,7 @@ export class ResumedSource implements RecordSource {
 
   /** Whether it has a record that the run has never had. For a pipe or a followed file, that waits until one comes. */
   async hasNews(): Promise<boolean> {
-    const { value: batch } = await (this.peeked ??= this.all.next());
+    const { value: batch } = await this.batches.peek();
     const isLastLine = this.needsStoredLine || this.plan.unread[0]?.hasLastLine;
     return (
       batch !== undefined &&

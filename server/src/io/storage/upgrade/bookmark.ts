@@ -1,8 +1,9 @@
 import { lineText } from '../../../model/protocol.js';
-import { inputName } from '../../../semantics/arrivals.js';
+import { inputKey, inputName } from '../../../semantics/arrivals.js';
 import type { Program, Trigger } from '../../../semantics/program.js';
 import type { Bookmark, LastLine, Segment } from '../../../store/rows.js';
-import { recordsIn } from '../input/recognition.js';
+import type { InputState } from '../../../store/store.js';
+import { recordsRead } from '../input/resume.js';
 import { Refusal } from './refusal.js';
 import type { StatementMap } from './statement-map.js';
 
@@ -15,7 +16,7 @@ export function carriedBookmark(
   program: Program,
   map: StatementMap,
 ): Bookmark {
-  const { time, choices, cursors, lastLines = {}, streams, counts = {}, files = {} } = bookmark;
+  const { time, choices, cursors, lastLines = {}, topics, streams, counts = {}, files = {} } = bookmark;
   const sources = new Map(
     old.components.flatMap(({ index }) =>
       map.twinOf(index) === undefined ? [] : [[map.twinOf(index) as number, index]],
@@ -23,8 +24,7 @@ export function carriedBookmark(
   );
   const twinsOnly = new Map(sources);
   // A new trigger of a known input begins where the furthest of the others is.
-  const recordsOf = ({ index }: Trigger<'input'>): number =>
-    recordsIn(cursors[old.names.statementName(index)] ?? []);
+  const recordsOf = ({ index }: Trigger<'input'>): number => recordsRead(old, bookmark, index);
   const isUnnamedGone = program.triggers('input').every((trigger) => inputName(trigger) !== '');
   for (const trigger of program.triggers('input').filter(({ index }) => !sources.has(index))) {
     const siblings = old.triggers('input').filter((other) => inputName(other) === inputName(trigger));
@@ -62,15 +62,24 @@ export function carriedBookmark(
   };
   const readAgain = (line: LastLine, from: number, to: number): LastLine =>
     fieldsOf(old, from) === fieldsOf(program, to) ? line : { ...line, values: undefined, cause: undefined };
+  const inputStates = ([to, from]: [number, number]): [string, InputState][] => {
+    const [before, now] = [old.names.statementName(from), program.names.statementName(to)];
+    const partitions = (topics?.[before] ?? []).flatMap(({ offsets }) => [...offsets.keys()]);
+    return [undefined, ...partitions].flatMap((partition) => {
+      const state = streams?.inputs[inputKey(before, partition)];
+      return state ? [[inputKey(now, partition), state]] : [];
+    });
+  };
   return {
     time,
     choices,
     cursors: renamed(cursors, sources, stillKnown),
     lastLines: renamed(lastLines, sources, readAgain),
+    topics: topics && renamed(topics),
     streams: streams && {
       time: streams.time,
       ticks: renamed(streams.ticks),
-      inputs: renamed(streams.inputs),
+      inputs: Object.fromEntries([...sources].flatMap(inputStates)),
     },
     counts: renamed(counts, twinsOnly),
     files,

@@ -4,19 +4,22 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { programPath } from './programs.mjs';
 
-const VERSION = '2.8.3';
+/** `storm-server` or `storm-client`. */
+export const stormJars = (part) => jars('storm', part, '2.8.3');
 
-/** Fetches `storm-server` or `storm-client` into the user's cache, once, and gives the folder of jars. */
-export function stormJars(part) {
+export const kafkaJars = () => jars('kafka', 'kafka_2.13', '4.1.1');
+
+/** Fetches a part of an Apache project into the user's cache, once, and gives the folder of jars. */
+function jars(project, part, version) {
   const cache = process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache');
-  const folder = join(cache, 'sklaim', `storm-${VERSION}`, part);
-  if (!existsSync(folder)) fetchJars(part, folder);
+  const folder = join(cache, 'sklaim', `${project}-${version}`, part);
+  if (!existsSync(folder)) fetchJars(project, part, version, folder);
   return folder;
 }
 
-function fetchJars(part, folder) {
+function fetchJars(project, part, version, folder) {
   const maven = programPath('mvn', 'maven');
-  console.error(`Fetching ${part} ${VERSION} into ${folder}…`);
+  console.error(`Fetching ${part} ${version} into ${folder}…`);
   mkdirSync(dirname(folder), { recursive: true });
   // An interrupted fetch must not look like a finished one.
   const partial = mkdtempSync(`${folder}-`);
@@ -26,12 +29,12 @@ function fetchJars(part, folder) {
       [
         ...['--quiet', '--batch-mode', '--file', join(import.meta.dirname, 'pom.xml')],
         'org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies',
-        ...[`-Dstorm.part=${part}`, `-Dstorm.version=${VERSION}`],
+        ...[`-Dwanted.project=${project}`, `-Dwanted.part=${part}`, `-Dwanted.version=${version}`],
         ...['-DincludeScope=runtime', `-DoutputDirectory=${partial}`],
       ],
       { stdio: ['ignore', 2, 2] },
     );
-    if (status !== 0) throw new Error(`Maven could not fetch ${part} ${VERSION}.`);
+    if (status !== 0) throw new Error(`Maven could not fetch ${part} ${version}.`);
     if (!existsSync(folder)) renameSync(partial, folder);
   } finally {
     rmSync(partial, { recursive: true, force: true });
