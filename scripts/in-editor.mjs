@@ -1,7 +1,8 @@
 // Finds a real VS Code, and runs a project of test/editor/vitest.config.ts in it.
 //
-//   node scripts/in-editor.mjs tests|screenshots [vitest's filters]
+//   node scripts/in-editor.mjs tests|cluster|screenshots [vitest's filters]
 //
+// The project cluster runs beside the Storm and PostgreSQL of scripts/in-cluster.mjs.
 // KLAIM_EDITOR=desktop or KLAIM_EDITOR=code-server overrides the choice of host.
 // KLAIM_CODE_SERVER=DIR takes the code-server of a conda environment, such as a newer one from
 //
@@ -12,6 +13,7 @@ import { downloadDesktop, hasDisplay } from './desktop.mjs';
 
 const OLDEST_SUPPORTED = '1.100.3';
 const LOOPBACK_ONLY = ['unshare', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
+const IN_CLUSTER = [process.execPath, 'scripts/in-cluster.mjs'];
 
 async function findHost({ KLAIM_EDITOR: choice, KLAIM_CODE_SERVER: folder }) {
   if (choice && !['desktop', 'code-server'].includes(choice))
@@ -33,7 +35,8 @@ function run([command, ...args], options) {
 }
 
 /** Chromium probes the network whatever its flags say, so it is cut off where we have the right to. */
-function isolation(host) {
+function isolation(host, project) {
+  if (project === 'cluster') return IN_CLUSTER;
   if (host.kind !== 'code-server') return [];
   if (run([...LOOPBACK_ONLY, 'true']) === 0) return LOOPBACK_ONLY;
   console.error('The browser keeps its network: cutting it off takes Linux, root and iproute2.');
@@ -41,12 +44,15 @@ function isolation(host) {
 }
 
 const [project, ...filters] = process.argv.slice(2);
-const host = await findHost(process.env);
+// A desktop's display may be out of reach from inside the cluster's network.
+const host = await findHost(
+  project === 'cluster' ? { ...process.env, KLAIM_EDITOR: 'code-server' } : process.env,
+);
 console.error(`The editor's host is ${host.kind}.`);
 const vitest = [process.execPath, 'node_modules/vitest/vitest.mjs', 'run'];
 process.exitCode = run(
   [
-    ...isolation(host),
+    ...isolation(host, project),
     ...vitest,
     '--config=test/editor/vitest.config.ts',
     `--project=${project}`,

@@ -4,7 +4,7 @@ import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import type { CancellationToken } from 'vscode';
 import { READING_FLAGS, type LaunchFields } from '../../server/src/model/protocol.js';
-import type { ListField } from './options/option.js';
+import { SWITCHES, type ListField } from './options/option.js';
 
 export type KlaimProcess = ChildProcessByStdio<null, Readable, Readable>;
 
@@ -52,6 +52,6 @@ export function optionsFor(fields: LaunchFields): string[] {
     ...flags.flatMap(([field, flag]) =>
       [fields[field as ListField] ?? []].flat().map((value) => `${flag}=${value}`),
     ),
-    ...(fields.follow ? ['--follow'] : []),
+    ...SWITCHES.filter((field) => fields[field]).map((field) => `--${field}`),
   ];
 }

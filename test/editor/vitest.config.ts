@@ -10,6 +10,10 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000, interval: 100 } },
-    projects: [project('tests', ['**/*.test.ts']), project('screenshots', ['screenshots/*.ts'])],
+    projects: [
+      project('tests', ['*.test.ts', 'keyboard/*.test.ts']),
+      project('cluster', ['cluster/*.test.ts']),
+      project('screenshots', ['screenshots/*.ts']),
+    ],
   },
 });

@@ -27,14 +27,18 @@ function offerIn({ command, success, body }: DebugProtocol.Response): UpgradeOff
   return command === 'launch' && success ? (body as UpgradeOffer | undefined) : undefined;
 }
 
-async function ask(session: DebugSession, { toUpgrade, reason }: UpgradeOffer): Promise<void> {
+export async function confirmUpgrade({ toUpgrade, reason }: UpgradeOffer): Promise<boolean> {
   const detail = `${reason} An upgrade carries it on with the program as it is now, and cannot be undone. To start over, choose another database.`;
   const answer = await window.showWarningMessage(
     plainMessage(`Upgrade the run in ${isAbsolute(toUpgrade) ? basename(toUpgrade) : toUpgrade}?`),
     { modal: true, detail: plainMessage(detail) },
     'Upgrade',
   );
-  if (answer) await askDebugger(session, UPGRADE_REQUEST, {});
+  return answer !== undefined;
+}
+
+async function ask(session: DebugSession, offer: UpgradeOffer): Promise<void> {
+  if (await confirmUpgrade(offer)) await askDebugger(session, UPGRADE_REQUEST, {});
   // This is refused if the session has ended meanwhile.
   else await debug.stopDebugging(session).then(undefined, () => undefined);
 }

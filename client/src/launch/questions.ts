@@ -1,6 +1,6 @@
 import type { Memento, Uri } from 'vscode';
 import type { LaunchFields, Needs } from '../../../server/src/model/protocol.js';
-import { askForFiles } from '../options/input-prompts.js';
+import { askForInput } from '../options/input-prompts.js';
 import {
   CONSOLE,
   keyOf,
@@ -51,7 +51,7 @@ export class Questions {
     const given = new Set(input.map((text) => splitName(text).name));
     for (const name of needs.inputs.filter((name) => !given.has(name))) {
       const files = await answerTo({ kind: 'input', name }, (last) =>
-        askForFiles(program, name, last, launch.cwd),
+        askForInput(program, name, last, launch.cwd),
       );
       if (files === undefined) return undefined;
       input.push(...partsOf(files).map((file) => withName(name, file)));

@@ -1,9 +1,22 @@
 import { relative, resolve } from 'node:path';
 import { workspace, type Uri, type WorkspaceFolder } from 'vscode';
-import { isPostgresUrl, READING_OPTIONS, type Needs } from '../../../server/src/model/protocol.js';
+import {
+  isPostgresUrl,
+  isTopicAddress,
+  READING_OPTIONS,
+  type Needs,
+} from '../../../server/src/model/protocol.js';
 import { DEBUG_TYPE } from '../ids.js';
-import { withoutPassword } from '../options/database.js';
-import { joined, keyOf, LIST_FIELDS, optionsOf, splitName, type Values } from '../options/option.js';
+import { hasPassword, withoutPassword } from '../options/database.js';
+import {
+  joined,
+  keyOf,
+  LIST_FIELDS,
+  optionsOf,
+  splitName,
+  SWITCHES,
+  type Values,
+} from '../options/option.js';
 import { launchPathOf } from '../programs.js';
 import {
   isSelfContained,
@@ -36,7 +49,7 @@ export interface SavedLaunch extends Source {
 /** Those that name the program come first. */
 export function savedLaunchesFor(program: Uri, needs: Needs): SavedLaunch[] {
   const own = workspace.getWorkspaceFolder(program) ?? workspace.workspaceFolders?.[0];
-  const keys = new Set([...optionsOf(needs).map(keyOf), ...READING_OPTIONS, 'follow']);
+  const keys = new Set([...optionsOf(needs).map(keyOf), ...READING_OPTIONS, ...SWITCHES]);
   const launches = sources(own)
     .filter(
       ({ launch }) => launch.type === DEBUG_TYPE && launch.text === undefined && !isSelfContained(launch),
@@ -105,6 +118,9 @@ function valuesOf(
   const cwd = text(launch.cwd ?? '');
   const path = (file: string | undefined): string | undefined =>
     file === undefined || cwd === undefined ? undefined : resolve(workingFolder(program, cwd, folder), file);
+  // An address with a password is neither shown nor handed to a command.
+  const source = (given: string | undefined): string | undefined =>
+    given === undefined || !isTopicAddress(given) ? path(given) : hasPassword(given) ? undefined : given;
 
   const entries = new Map<string, string | undefined>();
   for (const [name, value] of Object.entries(launch.set ?? {}))
@@ -115,12 +131,16 @@ function valuesOf(
       const { name, value } = splitName(String(item));
       const key = keyOf({ kind, name: kind === 'output' ? name || (outputs[0] ?? '') : name });
       const earlier = kind === 'input' ? (byKey.get(key) ?? []) : [];
-      byKey.set(key, [...earlier, kind === 'input' || kind === 'output' ? path(text(value)) : text(value)]);
+      const given = text(value);
+      byKey.set(key, [
+        ...earlier,
+        kind === 'input' ? source(given) : kind === 'output' ? path(given) : given,
+      ]);
     }
     for (const [key, parts] of byKey)
       entries.set(key, parts.every((part) => part !== undefined) ? joined(parts) : undefined);
   }
-  for (const key of ['follow', 'seed', 'delivery'] as const)
+  for (const key of [...SWITCHES, 'seed', 'delivery'] as const)
     if (launch[key] !== undefined) entries.set(key, text(launch[key]));
   if (launch.db !== undefined) {
     const db = text(launch.db);

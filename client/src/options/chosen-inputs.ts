@@ -6,7 +6,7 @@ import {
 } from '../../../server/src/model/protocol.js';
 import type { LanguageServer } from '../language-server.js';
 import type { Questions } from '../launch/questions.js';
-import { askForFiles } from './input-prompts.js';
+import { askForInput } from './input-prompts.js';
 import { keyOf, partsOf, type Option } from './option.js';
 import { effectiveFields, type ProgramOptions } from './program-options.js';
 
@@ -34,7 +34,7 @@ export function registerChosenInputs(
   };
   const choose = async (params: InputParams): Promise<void> => {
     const program = Uri.parse(params.textDocument.uri);
-    const files = await askForFiles(program, params.input, (await chosen(params))?.file);
+    const files = await askForInput(program, params.input, undefined);
     if (files === undefined) return;
     await options.store.set(program, { kind: 'input', name: params.input }, files);
     await commands.executeCommand('editor.action.triggerSuggest');

@@ -7,6 +7,10 @@ export function withoutPassword(db: string): string {
   return beforeParameter.replace(/(:\/\/[^:/]*):(?!\d+\/\w*\?\w+=).*@/s, '$1@');
 }
 
+export function hasPassword(address: string): boolean {
+  return withoutPassword(address) !== address;
+}
+
 /** What is wrong with a database that the user has typed. It never quotes the text. */
 export function databaseProblem(db: string): string | undefined {
   const isMeantAsUrl = isPostgresUrl(db) || /:\/|:.*@|password\s*=/i.test(db.replace(/^[a-z]:/i, ''));

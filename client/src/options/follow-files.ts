@@ -1,5 +1,5 @@
+import { isAbsolute } from 'node:path';
 import { Disposable, Uri, workspace, type TextDocument } from 'vscode';
-import { isPostgresUrl } from '../../../server/src/model/protocol.js';
 import type { OptionStore } from './option-store.js';
 import { joined, optionAt, partsOf } from './option.js';
 
@@ -24,12 +24,13 @@ export function followFiles(store: OptionStore): Disposable {
 /** What is renamed may be a program, an input, a database, or a folder of those. An output is renamed to keep it from the next run. */
 async function followRename(store: OptionStore, from: Uri, to: Uri): Promise<void> {
   const moved = (uri: Uri): Uri => to.with({ path: to.path + uri.path.slice(from.path.length) });
+  // The address of a topic or a database is no path.
   const movedPath = (path: string): string =>
-    isWithin(Uri.file(path), from) ? moved(Uri.file(path)).fsPath : path;
+    isAbsolute(path) && isWithin(Uri.file(path), from) ? moved(Uri.file(path)).fsPath : path;
   for (const program of store.programs()) {
     for (const [key, value] of Object.entries(store.values(program))) {
       const option = optionAt(key);
-      const isPath = option.kind === 'input' || (option.kind === 'db' && !isPostgresUrl(value));
+      const isPath = option.kind === 'input' || option.kind === 'db';
       const paths = isPath && joined(partsOf(value).map(movedPath));
       if (paths && paths !== value) await store.set(program, option, paths);
     }

@@ -37,11 +37,11 @@ async function editOptions(document: TextDocument, options: ProgramOptions): Pro
     if ('command' in choice) return commands.executeCommand(choice.command, uri);
 
     last = choice.row;
-    const { option, isGone, isTyped } = choice.row;
+    const { option, isGone } = choice.row;
     if (!option) await offerReset(uri, rows, store);
     else if (choice.resets || isGone) await store.set(uri, option, undefined);
     else {
-      const change = await askForChange(options, sources, option, isTyped);
+      const change = await askForChange(options, sources, option);
       if (change) await store.set(uri, option, change.value);
     }
   }

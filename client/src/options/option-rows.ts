@@ -2,7 +2,7 @@ import { QuickPickItemKind, ThemeIcon, type QuickPickItem } from 'vscode';
 import { READING_OPTIONS } from '../../../server/src/model/protocol.js';
 import { plainLabel } from '../plain-message.js';
 import { labelOf, valueText } from './option-text.js';
-import { CONFIGURATION, isReading, keyOf, optionAt, optionsOf, type Option } from './option.js';
+import { CONFIGURATION, isReading, keyOf, optionAt, optionsOf, SWITCHES, type Option } from './option.js';
 import type { OptionSources } from './program-options.js';
 
 export interface Row extends QuickPickItem {
@@ -10,8 +10,6 @@ export interface Row extends QuickPickItem {
   readonly option?: Option;
   /** Whether the option is remembered, but no longer applies. */
   readonly isGone?: boolean;
-  /** Whether an input's files are typed, and not picked in a dialog. */
-  readonly isTyped?: boolean;
 }
 
 const RESET_BUTTON = { iconPath: new ThemeIcon('discard'), tooltip: 'Reset' };
@@ -23,7 +21,8 @@ const UNSET: Record<Option['kind'], string> = {
   encoding: 'UTF-8',
   decimal: 'as the numbers show',
   columns: 'from the header',
-  follow: 'no: an input ends with its file',
+  follow: 'no: an input ends with what is there',
+  append: 'no: a stored run is given its earlier input again',
   seed: 'none: the fixed order',
   delivery: 'exactly-once',
   db: 'none: in memory',
@@ -48,23 +47,15 @@ export function rowsOf(sources: OptionSources): Row[] {
   return [
     ...section('params', rowsFor('set')),
     ...section('inputs', rowsFor('input')),
-    ...section('not for Verify', rowsFor('output', 'follow', 'seed', 'delivery', 'db')),
+    ...section('not for Verify', rowsFor('output', 'seed', 'delivery', 'db', ...SWITCHES)),
     ...section('', rowsFor('configuration')),
-    ...section('how files are read', [...needs.inputs.map(globRow), ...rowsFor(...READING_OPTIONS)]),
+    ...section('how files are read', rowsFor(...READING_OPTIONS)),
     ...section(
       'not used',
       gone.map((key) => ({ ...row(optionAt(key), 'is gone; pick it to forget its value'), isGone: true })),
     ),
     ...section('', Object.keys(remembered).length > 0 ? [{ label: 'Reset…' }] : []),
   ];
-}
-
-function globRow(name: string): Row {
-  return {
-    label: `Several files or a glob${name && ` for ${name}`}…`,
-    option: { kind: 'input', name },
-    isTyped: true,
-  };
 }
 
 function section(label: string, rows: Row[]): Row[] {

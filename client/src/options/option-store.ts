@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, Uri, type ExtensionContext, type Memento } from 'vscode';
 import { isPostgresUrl } from '../../../server/src/model/protocol.js';
-import { withoutPassword } from './database.js';
+import { hasPassword, withoutPassword } from './database.js';
 import { keyOf, type Option, type Values } from './option.js';
 
 const PREFIX = 'options ';
@@ -56,7 +56,7 @@ export class OptionStore {
     if (option.kind === 'db') {
       if (secret) await this.storage.secrets.delete(secret);
       secret = undefined;
-      if (value && isPostgresUrl(value) && withoutPassword(value) !== value) {
+      if (value && isPostgresUrl(value) && hasPassword(value)) {
         plain = withoutPassword(value);
         secret = randomUUID();
         await this.storage.secrets.store(secret, value);

@@ -1,12 +1,13 @@
 import { basename, isAbsolute, relative } from 'node:path';
 import type { Uri } from 'vscode';
-import { isPostgresUrl } from '../../../server/src/model/protocol.js';
+import { isPostgresUrl, isTopicAddress } from '../../../server/src/model/protocol.js';
 import type { SavedLaunch } from '../launch/saved-launches.js';
 import { folderOf, programName } from '../programs.js';
 import {
   applicable,
   CONSOLE,
   isReading,
+  isSwitch,
   optionAt,
   partsOf,
   type Option,
@@ -26,6 +27,7 @@ const LABELS = {
   decimal: 'Decimal mark',
   columns: 'Columns',
   follow: 'Follow',
+  append: 'Append',
   seed: 'Seed',
   delivery: 'Delivery',
   db: 'Database',
@@ -39,7 +41,7 @@ export function labelOf({ kind, name }: Option): string {
 
 export function valueText({ kind }: Option, value: string, program: Uri): string {
   if (kind === 'configuration') return value ? visible(value) : 'none';
-  if (kind === 'follow') return value === 'true' ? 'yes' : 'no';
+  if (isSwitch(kind)) return value === 'true' ? 'yes' : 'no';
   if (kind === 'output' && value === CONSOLE) return 'the console';
   if (kind !== 'input' && kind !== 'output' && kind !== 'db') return visible(value);
   return partsOf(value)
@@ -88,12 +90,15 @@ function briefly({ kind, name }: Option, value: string): string {
   if (kind === 'set') return `${name} = ${visible(value)}`;
   if (kind === 'seed') return `seed ${value}`;
   if (kind === 'db' && isPostgresUrl(value)) return 'PostgreSQL';
-  if (kind === 'follow') return value === 'true' ? 'follow' : 'no follow';
+  if (isSwitch(kind)) return value === 'true' ? kind : `no ${kind}`;
   if (kind === 'output') return `→ ${value === CONSOLE ? 'console' : visible(basename(value))}`;
   if (kind === 'decimal') return `decimal ${value}`;
   if (isReading(kind)) return visible(value);
   const [first = '', ...others] = partsOf(value);
-  return visible(basename(first)) + (others.length > 0 ? ` +${others.length}` : '');
+  const shown = isTopicAddress(first)
+    ? `topic ${first.replace(/\?.*/s, '').split('/').at(-1)}`
+    : basename(first);
+  return visible(shown) + (others.length > 0 ? ` +${others.length}` : '');
 }
 
 function hasFields({ launch }: SavedLaunch): boolean {

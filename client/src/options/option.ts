@@ -10,22 +10,26 @@ import {
 export const LIST_FIELDS = ['input', 'output', ...READING_OPTIONS] as const;
 export type ListField = (typeof LIST_FIELDS)[number];
 
+/** The launch fields that are true or false, and are about all inputs. */
+export const SWITCHES = ['follow', 'append'] as const;
+export type Switch = (typeof SWITCHES)[number];
+
 /** Something that the user can set for a program. But for `configuration`, its kind is its launch field. */
 export interface Option {
-  readonly kind: 'set' | ListField | 'follow' | 'seed' | 'delivery' | 'db' | 'configuration';
+  readonly kind: 'set' | ListField | Switch | 'seed' | 'delivery' | 'db' | 'configuration';
   /** Of a param, an input or an output. */
   readonly name: string;
   /** A param's default, as the program writes it. */
   readonly fallback?: string;
 }
 
-/** Values as text, each under the `keyOf` its option. Paths are absolute. */
+/** Values as text, each under the `keyOf` its option. Paths are absolute, and a topic's address is as it was given. */
 export type Values = Readonly<Record<string, string>>;
 
 /** Options as the fields of a launch. */
 export interface OptionFields
   extends
-    Pick<LaunchFields, 'follow' | 'seed' | 'delivery' | 'db'>,
+    Pick<LaunchFields, Switch | 'seed' | 'delivery' | 'db'>,
     Readonly<Record<ListField, readonly string[]>> {
   /** As for `--set`. A param that keeps its default is absent. */
   readonly set: Readonly<Record<string, string>>;
@@ -55,10 +59,10 @@ export function optionsOf({ settings, defaults = [], inputs, outputs = [] }: Nee
     ...inputs.map((name): Option => ({ kind: 'input', name })),
     ...outputs.map((name): Option => ({ kind: 'output', name })),
     ...inputs.flatMap((name) => READING_OPTIONS.map((kind): Option => ({ kind, name }))),
-    ...(inputs.length > 0 ? [{ kind: 'follow', name: '' } as const] : []),
     { kind: 'seed', name: '' },
     { kind: 'delivery', name: '' },
     DATABASE,
+    ...(inputs.length > 0 ? SWITCHES.map((kind) => ({ kind, name: '' })) : []),
   ];
 }
 
@@ -73,7 +77,7 @@ export function fieldsOf(values: Values): OptionFields {
     valuesOfKind(values, field).flatMap(([name, value]) =>
       value === CONSOLE ? [] : partsOf(value).map((part) => withName(name, part)),
     );
-  const { follow, seed, delivery, db } = values;
+  const { follow, append, seed, delivery, db } = values;
   return {
     set: Object.fromEntries(valuesOfKind(values, 'set')),
     ...(Object.fromEntries(LIST_FIELDS.map((field) => [field, listed(field)])) as Record<
@@ -81,6 +85,7 @@ export function fieldsOf(values: Values): OptionFields {
       string[]
     >),
     ...(follow !== undefined && { follow: follow === 'true' }),
+    ...(append !== undefined && { append: append === 'true' }),
     ...(seed !== undefined && { seed: Number(seed) }),
     ...(delivery !== undefined && { delivery }),
     ...(db !== undefined && { db }),
@@ -119,6 +124,10 @@ export function outputsGiven({ output = [] }: LaunchFields, { outputs = [] }: Ne
 
 export function isReading(kind: Option['kind']): kind is ReadingOption {
   return kind in READING_FLAGS;
+}
+
+export function isSwitch(kind: Option['kind']): kind is Switch {
+  return SWITCHES.some((each) => each === kind);
 }
 
 /** The files of an input are one value. */

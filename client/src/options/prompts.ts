@@ -4,7 +4,7 @@ import { askForDestination } from '../outputs/destination.js';
 import { plainLabel, plainMessage } from '../plain-message.js';
 import { programName, typedPath } from '../programs.js';
 import { databaseProblem } from './database.js';
-import { askForFiles, askForFollow, askForGlob, askForReading } from './input-prompts.js';
+import { askForInput, askForReading, askForSwitch } from './input-prompts.js';
 import { shortPath } from './option-text.js';
 import { keyOf, type Option } from './option.js';
 import { NO_CONFIGURATION, type OptionSources, type ProgramOptions } from './program-options.js';
@@ -29,7 +29,6 @@ export async function askForChange(
   { store, written }: ProgramOptions,
   sources: OptionSources,
   option: Option,
-  isTyped = false,
 ): Promise<Change> {
   const { program, remembered, launch } = sources;
   const current = remembered[keyOf(option)] ?? launch?.values[keyOf(option)];
@@ -37,7 +36,7 @@ export async function askForChange(
     case 'set':
       return askForParam(program, option, current);
     case 'input':
-      return changeTo(await (isTyped ? askForGlob : askForFiles)(program, option.name, current));
+      return changeTo(await askForInput(program, option.name, current));
     case 'output':
       return changeTo(await askForDestination(program, option.name, written, current));
     case 'inputFormat':
@@ -47,9 +46,10 @@ export async function askForChange(
       const value = await askForReading(program, option.kind, option.name, current);
       return value === '' ? RESET : changeTo(value);
     }
-    case 'follow': {
-      const follows = await askForFollow(program);
-      return follows === false && !launch?.launch.follow ? RESET : changeTo(follows?.toString());
+    case 'follow':
+    case 'append': {
+      const isOn = await askForSwitch(program, option.kind);
+      return isOn === false && !launch?.launch[option.kind] ? RESET : changeTo(isOn?.toString());
     }
     case 'seed':
       return askForSeed(program, current);

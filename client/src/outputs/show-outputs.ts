@@ -58,7 +58,7 @@ function track({ workspaceFolder }: DebugSession, written: WrittenFiles): DebugA
   };
 }
 
-async function showBeside(program: Uri, paths: readonly string[]): Promise<void> {
+export async function showBeside(program: Uri, paths: readonly string[]): Promise<void> {
   const own = editorOf(program)?.viewColumn;
   for (const file of paths.map((path) => Uri.file(path))) {
     const isFile = (uri: Uri | undefined): boolean => uri?.toString() === file.toString();

@@ -157,6 +157,11 @@ export function isPostgresUrl(db: string): boolean {
   return /^postgres(ql)?:/i.test(db);
 }
 
+/** Whether an input is a Kafka topic, and no path. */
+export function isTopicAddress(input: string): boolean {
+  return /^kafkas?:\/\//i.test(input);
+}
+
 export interface UpgradeOffer {
   /** The database, without a password. */
   readonly toUpgrade: string;

@@ -100,6 +100,14 @@ export class Workbench {
     await this.seeNo('.quick-input-title', title);
   }
 
+  /** Waits for the list with this title, and takes the row by typing its label. */
+  async pickRow(title: string, label: string) {
+    await this.see('.quick-input-title', title);
+    await this.type(label);
+    await this.see('.quick-input-list .monaco-list-row.focused', label);
+    await this.press('Enter');
+  }
+
   async hover(line: number, column: number) {
     await this.goTo(line, column);
     await this.press('ControlOrMeta+K', 'ControlOrMeta+I');

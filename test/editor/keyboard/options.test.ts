@@ -14,15 +14,8 @@ const LAUNCH = {
   input: 'a.txt',
 };
 
-async function pick(editor: Workbench, list: string, label: string) {
-  await editor.see('.quick-input-title', list);
-  await editor.type(label);
-  await editor.see(`${ROW}.focused`, label);
-  await editor.press('Enter');
-}
-
 async function change(editor: Workbench, label: string, title: string, text: string) {
-  await pick(editor, 'Options of', label);
+  await editor.pickRow('Options of', label);
   await editor.answer(title, text);
 }
 
@@ -45,11 +38,12 @@ test('options are set beside Run, go before launch.json, and follow their file',
   await editor.find(LENS, 'Options: “Two”').click();
   await editor.see(ROW, /n\s*= 2 from “Two”/);
   await change(editor, 'word', 'Value of word', '');
-  await pick(editor, 'Options of', 'Input');
+  await editor.pickRow('Options of', 'Input');
+  await editor.pickRow('Input for', 'A file…');
   await expect.poll(() => editor.input.inputValue()).toBe(`${editor.folder}/a.txt`);
   await editor.see(ROW, 'b.txt');
   await editor.answer('Input file for', `${editor.folder}/b.txt`);
-  await pick(editor, 'Options of', 'Seed');
+  await editor.pickRow('Options of', 'Seed');
   await editor.see('.quick-input-title', 'Seed for');
   await editor.type('-1');
   await editor.see('.quick-input-message', 'The seed must be a whole number');
@@ -62,8 +56,8 @@ test('options are set beside Run, go before launch.json, and follow their file',
   expect(await editor.page.content()).not.toContain('hunter2');
   await editor.screenshot('.cache/screenshots/options-lens.png');
   await editor.find(LENS, 'Options').click();
-  await pick(editor, 'Options of', 'Reset…');
-  await pick(editor, 'Reset options of', 'Database');
+  await editor.pickRow('Options of', 'Reset…');
+  await editor.pickRow('Reset options of', 'Database');
   await closeList(editor);
 
   await editor.goTo(3, 18);
@@ -97,8 +91,8 @@ test('options are set beside Run, go before launch.json, and follow their file',
   await editor.see(OUTPUT, 'BOB');
   await editor.runCommand('sKLAIM: Set Options…');
   await editor.see(ROW, /word\s*is gone/);
-  await pick(editor, 'Options of', 'Reset…');
-  await pick(editor, 'Reset options of', 'All options');
+  await editor.pickRow('Options of', 'Reset…');
+  await editor.pickRow('Reset options of', 'All options');
   await closeList(editor);
   await editor.see(LENS, /Options$/);
 });

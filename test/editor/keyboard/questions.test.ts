@@ -32,12 +32,12 @@ test('the Run button asks for a missing input file', async () => {
   const runButton = editor.find('.editor-actions [aria-label^="Run Program"]');
   await editor.openProgram('shout.klaim');
   await runButton.click();
+  await editor.pickRow('Input for shout.klaim', 'A file…');
   await editor.see('.quick-input-list .monaco-list-row', '${cwd}.txt');
   await editor.answer('Input file for shout.klaim', file);
   await editor.see('.repl .monaco-list-row', 'QUIET WORDS');
   await editor.seeNo('.debug-toolbar');
 
   await runButton.click();
-  await editor.see('.quick-input-title', 'Input file for shout.klaim');
-  await expect.poll(() => editor.input.inputValue()).toBe(file);
+  await editor.see('.quick-input-list .monaco-list-row.focused', /\$\{cwd\}\.txt\s*as before/);
 });

@@ -23,6 +23,7 @@ test('a stream job is typed with its columns, and its output opens beside it', a
   await editor.press('Enter');
   await editor.see(`${SUGGESTION}.focused`, 'Choose a file…');
   await editor.press('Enter');
+  await editor.pickRow('Input for job.klaim', 'A file…');
   await editor.see(ROW, 'clicks.csv');
   await editor.answer('Input file for job.klaim', join(editor.folder, 'clicks.csv'));
   await editor.see(`${SUGGESTION}.focused`, 'user: u1');

@@ -19,6 +19,7 @@ test('the sessions job under event time', async () => {
   await editor.press('Shift+F9');
   const view = await TopologyView.open(editor);
   await editor.press('F5');
+  await editor.pickRow('Input for', 'A file…');
   await editor.see('.quick-input-list .monaco-list-row', 'data');
   await editor.input.fill(`${editor.folder}/data/`);
   await editor.see('.quick-input-list .monaco-list-row', 'clicks.csv');

@@ -86,7 +86,7 @@ export async function load(fields: LaunchFields, onNotice?: InputOptions['onNoti
   }
 }
 
-const NOT_UNDER_OPTIONS: readonly OptionError['option'][] = ['fail', 'append', 'upgrade'];
+const NOT_UNDER_OPTIONS: readonly OptionError['option'][] = ['fail', 'upgrade'];
 
 /** The runtime's messages name command-line options; here the same things are fields, or rows under Options. */
 export function inLaunchTerms(error: unknown, path: string): unknown {
