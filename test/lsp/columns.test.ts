@@ -1,5 +1,7 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { firstErrorOf } from '../../server/src/language/analysis.js';
 import { columnsAt } from '../../server/src/lsp/completion/columns.js';
 import { columnNoteAt } from '../../server/src/lsp/input-columns.js';
@@ -47,6 +49,18 @@ test.for([
   ['on input("Pr▮" as p) { }', '"Price', 'on input("Price (EUR)" as p) { }'],
 ])('accepting at %j', async ([text, label, expected]) => {
   expect(await accepted(text, label)).toBe(expected);
+});
+
+test('a topic has no columns, and its broker is left alone', async () => {
+  const onConnection = vi.fn((socket) => socket.destroy());
+  const broker = createServer(onConnection).listen(0, '127.0.0.1');
+  onTestFinished(() => void broker.close());
+  await once(broker, 'listening');
+  const file = `kafka://127.0.0.1:${broker.address().port}/clicks`;
+  expect(await offered('on input(▮) { }', async () => ({ file }))).toMatchObject([
+    { detail: 'A topic shows no columns' },
+  ]);
+  expect(onConnection).not.toHaveBeenCalled();
 });
 
 test('a column that no bare name finds is quoted, and all of them make a valid program', async () => {

@@ -2,12 +2,12 @@ import { relative, resolve } from 'node:path';
 import { workspace, type Uri, type WorkspaceFolder } from 'vscode';
 import {
   isPostgresUrl,
-  isTopicAddress,
+  isTopicUrl,
   READING_OPTIONS,
   type Needs,
 } from '../../../server/src/model/protocol.js';
 import { DEBUG_TYPE } from '../ids.js';
-import { hasPassword, withoutPassword } from '../options/database.js';
+import { hasLogin, withoutPassword } from '../options/database.js';
 import {
   joined,
   keyOf,
@@ -120,7 +120,7 @@ function valuesOf(
     file === undefined || cwd === undefined ? undefined : resolve(workingFolder(program, cwd, folder), file);
   // An address with a password is neither shown nor handed to a command.
   const source = (given: string | undefined): string | undefined =>
-    given === undefined || !isTopicAddress(given) ? path(given) : hasPassword(given) ? undefined : given;
+    given === undefined || !isTopicUrl(given) ? path(given) : hasLogin(given) ? undefined : given;
 
   const entries = new Map<string, string | undefined>();
   for (const [name, value] of Object.entries(launch.set ?? {}))

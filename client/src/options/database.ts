@@ -11,6 +11,11 @@ export function hasPassword(address: string): boolean {
   return withoutPassword(address) !== address;
 }
 
+/** For a topic's address, where a password without a user would pass for a user. */
+export function hasLogin(address: string): boolean {
+  return address.includes('@') || hasPassword(address);
+}
+
 /** What is wrong with a database that the user has typed. It never quotes the text. */
 export function databaseProblem(db: string): string | undefined {
   const isMeantAsUrl = isPostgresUrl(db) || /:\/|:.*@|password\s*=/i.test(db.replace(/^[a-z]:/i, ''));

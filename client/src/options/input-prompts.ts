@@ -3,12 +3,12 @@ import { Uri, window } from 'vscode';
 import {
   DECIMAL_MARKS,
   INPUT_FORMATS,
-  isTopicAddress,
+  isTopicUrl,
   type ReadingOption,
 } from '../../../server/src/model/protocol.js';
 import { plainLabel } from '../plain-message.js';
 import { folderOf, programName, typedPath } from '../programs.js';
-import { hasPassword } from './database.js';
+import { hasLogin } from './database.js';
 import { labelOf, shortPath, valueText } from './option-text.js';
 import { joined, partsOf, type Switch } from './option.js';
 
@@ -39,7 +39,7 @@ export async function askForInput(
 ): Promise<string | undefined> {
   const of = `${name && ` '${name}'`} for ${programName(program)}`;
   const given = current ? partsOf(current) : [];
-  const [topics, paths] = [given.filter(isTopicAddress), given.filter((part) => !isTopicAddress(part))];
+  const [topics, paths] = [given.filter(isTopicUrl), given.filter((part) => !isTopicUrl(part))];
   const rows = [
     ...(current
       ? [
@@ -109,8 +109,9 @@ async function askForTopic(title: string, current: string | undefined): Promise<
     ignoreFocusOut: true,
     // The run has the last word on the rest.
     validateInput: (text) => {
-      if (hasPassword(text)) return 'Leave out the password.';
-      return isTopicAddress(text.trim()) ? undefined : `Give an address such as ${TOPIC_FORM}.`;
+      if (hasLogin(text))
+        return 'Leave out the user and the password. Start VS Code with KLAIM_KAFKA_USER and KLAIM_KAFKA_PASSWORD instead.';
+      return isTopicUrl(text.trim()) ? undefined : `Give an address such as ${TOPIC_FORM}.`;
     },
   });
   return answer?.trim();

@@ -17,7 +17,7 @@ const UNSET: Record<Option['kind'], string> = {
   set: 'asked for at each start',
   input: 'asked for at each start',
   output: 'asked for at the next start',
-  inputFormat: "by the file's ending",
+  inputFormat: "by the file's ending; JSON for a topic",
   encoding: 'UTF-8',
   decimal: 'as the numbers show',
   columns: 'from the header',
@@ -49,7 +49,7 @@ export function rowsOf(sources: OptionSources): Row[] {
     ...section('inputs', rowsFor('input')),
     ...section('not for Verify', rowsFor('output', 'seed', 'delivery', 'db', ...SWITCHES)),
     ...section('', rowsFor('configuration')),
-    ...section('how files are read', rowsFor(...READING_OPTIONS)),
+    ...section('how input is read', rowsFor(...READING_OPTIONS)),
     ...section(
       'not used',
       gone.map((key) => ({ ...row(optionAt(key), 'is gone; pick it to forget its value'), isGone: true })),

@@ -1,6 +1,6 @@
 import { basename, isAbsolute, relative } from 'node:path';
 import type { Uri } from 'vscode';
-import { isPostgresUrl, isTopicAddress } from '../../../server/src/model/protocol.js';
+import { isPostgresUrl, isTopicUrl } from '../../../server/src/model/protocol.js';
 import type { SavedLaunch } from '../launch/saved-launches.js';
 import { folderOf, programName } from '../programs.js';
 import {
@@ -95,9 +95,7 @@ function briefly({ kind, name }: Option, value: string): string {
   if (kind === 'decimal') return `decimal ${value}`;
   if (isReading(kind)) return visible(value);
   const [first = '', ...others] = partsOf(value);
-  const shown = isTopicAddress(first)
-    ? `topic ${first.replace(/\?.*/s, '').split('/').at(-1)}`
-    : basename(first);
+  const shown = isTopicUrl(first) ? `topic ${first.replace(/\?.*/s, '').split('/').at(-1)}` : basename(first);
   return visible(shown) + (others.length > 0 ? ` +${others.length}` : '');
 }
 

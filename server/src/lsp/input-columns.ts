@@ -7,7 +7,7 @@ import { FieldName } from '../io/input/names.js';
 import * as ast from '../language/generated/ast.js';
 import { WILDCARD } from '../language/nodes.js';
 import { stringValue } from '../language/syntax/literals.js';
-import { isTopicAddress, type ChosenInput, type InputParams } from '../model/protocol.js';
+import { isTopicUrl, type ChosenInput, type InputParams } from '../model/protocol.js';
 import { inlineCode } from './markdown.js';
 import type { Source } from './source.js';
 
@@ -29,7 +29,7 @@ export function sampleOf(chosen: InputChooser, params: InputParams): Promise<Sam
     const input = await chosen(params).catch(() => null);
     if (!input) return undefined;
     // Typing must not make the editor connect to a broker.
-    if (isTopicAddress(input.file)) return { file: 'A topic', columns: [] };
+    if (isTopicUrl(input.file)) return { file: 'A topic', columns: [] };
     return { file: basename(input.file), columns: await sampleColumns(input.file, input, params.input) };
   };
   return Promise.race([sample(), sleep(PATIENCE_MS, undefined, { ref: false })]);

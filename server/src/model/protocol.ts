@@ -157,9 +157,9 @@ export function isPostgresUrl(db: string): boolean {
   return /^postgres(ql)?:/i.test(db);
 }
 
-/** Whether an input is a Kafka topic, and no path. */
-export function isTopicAddress(input: string): boolean {
-  return /^kafkas?:\/\//i.test(input);
+/** Also for another tool's scheme, such as `kafka+ssl`, whose password a message about a missing file would show. */
+export function isTopicUrl(text: string): boolean {
+  return /^kafka[\w+.-]*:\/\//i.test(text);
 }
 
 export interface UpgradeOffer {

@@ -1,6 +1,8 @@
 import { OptionError } from '../../model/errors.js';
 import type { Endpoint } from './wire/requests.js';
 
+export { isTopicUrl } from '../../model/protocol.js';
+
 const DEFAULT_PORT = 9092;
 /** After the topic's name, it lets a stored run go on where messages are gone. */
 export const ACCEPT_LOSS = '?accept-loss';
@@ -12,11 +14,6 @@ export interface TopicAddress {
   readonly hasTls: boolean;
   readonly topic: string;
   readonly acceptsLoss: boolean;
-}
-
-/** Also for another tool's scheme, such as `kafka+ssl`, whose password a message about a missing file would show. */
-export function isTopicUrl(text: string): boolean {
-  return /^kafka[\w+.-]*:\/\//i.test(text);
 }
 
 /** No refusal repeats the text, since a password could be anywhere in it. */
