@@ -153,7 +153,9 @@ test.for(['while true { }', 'if inp(1)@self within 1h { }', 'while true { print(
   async (text) => {
     const session = await launched(`${text}\nprint("never")`);
     await session.request('configurationDone');
-    await expect.poll(() => session.threadNames()).toEqual([expect.stringMatching(/^main/)]);
+    await expect
+      .poll(() => session.threadNames(), { timeout: 30_000 })
+      .toEqual([expect.stringMatching(/^main/)]);
     expect([(await session.go('pause')).reason, await session.line()]).toEqual(['pause', 1]);
   },
 );

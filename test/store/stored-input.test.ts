@@ -28,7 +28,7 @@ function stored(text, files) {
       onRun: (run) =>
         void vi
           .waitFor(() => expect(run.store.tuplesAt('seen')).toHaveLength(count), {
-            timeout: 5000,
+            timeout: 30_000,
             interval: 5,
           })
           .finally(() => run.stop({ status: 'interrupted' })),

@@ -1,17 +1,18 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { cpSync, existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium, type Browser } from 'playwright-core';
 import type { Host } from './host.js';
-import type { Sandbox } from './sandbox.js';
+import { CHECKOUT, type Sandbox } from './sandbox.js';
 
 interface Installation {
   readonly node: string;
   readonly entry: string;
 }
 
+const INSTALLED = join(CHECKOUT, '.cache/installed');
 const SERVER_FLAGS = ['--disable-telemetry', '--disable-update-check', '--disable-proxy'];
 const BROWSER_FLAGS = [
   '--disable-gpu',
@@ -27,8 +28,7 @@ const BROWSER_FLAGS = [
 export function codeServer(installation: Installation, browserPath: string): Host {
   return {
     async open(sandbox, vsix) {
-      const { args, env } = configure(installation, sandbox);
-      execFileSync(installation.node, [...args, '--install-extension', vsix], { env, stdio: 'pipe' });
+      install(installation, sandbox, vsix);
       const { page, visit, close } = await logIn(installation, browserPath, sandbox);
       await visit({});
       return { page, close };
@@ -46,6 +46,16 @@ export function codeServer(installation: Installation, browserPath: string): Hos
       }
     },
   };
+}
+
+/** Installing takes a second, so the later tests get a copy of what the first has installed. */
+function install(installation: Installation, sandbox: Sandbox, vsix: string) {
+  const installed = join(INSTALLED, String(statSync(vsix).mtimeMs));
+  if (existsSync(installed)) return cpSync(installed, sandbox.extensions, { recursive: true });
+  const { args, env } = configure(installation, sandbox);
+  execFileSync(installation.node, [...args, '--install-extension', vsix], { env, stdio: 'pipe' });
+  rmSync(INSTALLED, { recursive: true, force: true });
+  cpSync(sandbox.extensions, installed, { recursive: true });
 }
 
 function configure(installation: Installation, sandbox: Sandbox) {

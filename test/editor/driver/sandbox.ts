@@ -39,6 +39,7 @@ const QUIET_SETTINGS = {
 export class Sandbox {
   readonly root = realpathSync(mkdtempSync(join(tmpdir(), 'sklaim-')));
   readonly userData = join(this.root, 'user');
+  readonly extensions = join(this.root, 'extensions');
   readonly workspace: string;
   /** The arguments that make either host use this sandbox. */
   readonly args: string[];
@@ -60,7 +61,7 @@ export class Sandbox {
     );
     this.args = [
       `--user-data-dir=${this.userData}`,
-      `--extensions-dir=${join(this.root, 'extensions')}`,
+      `--extensions-dir=${this.extensions}`,
       ...(trusted ? ['--disable-workspace-trust'] : []),
     ];
   }
