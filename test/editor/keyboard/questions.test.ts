@@ -26,7 +26,11 @@ test('F5 on the service example asks for x, and remembers the answer', async () 
 test('the Run button asks for a missing input file', async () => {
   const editor = await openWorkbench({
     theme: 'Default Light Modern',
-    files: { 'shout.klaim': 'on input(line) {\n  print(upper(line))\n}\n', '${cwd}.txt': 'quiet words\n' },
+    files: {
+      'shout.klaim': 'on input(line) {\n  print(upper(line))\n}\n',
+      '${cwd}.txt': 'quiet words\n',
+      'a.log': 'more words\n',
+    },
   });
   const file = join(editor.folder, '${cwd}.txt');
   const runButton = editor.find('.editor-actions [aria-label^="Run Program"]');
@@ -40,4 +44,7 @@ test('the Run button asks for a missing input file', async () => {
 
   await runButton.click();
   await editor.see('.quick-input-list .monaco-list-row.focused', /\$\{cwd\}\.txt\s*as before/);
+  await editor.pickRow('Input for shout.klaim', 'Several files or a glob…');
+  await editor.answer('Input files for shout.klaim', '*.log; *.txt');
+  await editor.see('.repl .monaco-list-row', 'MORE WORDS');
 });
