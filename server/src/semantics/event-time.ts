@@ -70,10 +70,7 @@ export class EventTime {
 
   /** The input that could still bring the earliest record, and so holds the clock back. */
   private get slowestChannel(): InputChannel | undefined {
-    let slowest: InputChannel | undefined;
-    for (const channel of this.parts.channels)
-      if (!channel.hasEnded && (!slowest || watermarkOf(channel) < watermarkOf(slowest))) slowest = channel;
-    return slowest;
+    return slowestOf(this.parts.channels);
   }
 
   /** Those that have a tick to come, as far as the input has been read. */
@@ -83,7 +80,7 @@ export class EventTime {
 
   /** The next thing to happen. `input`: more has to be read first. */
   find(): Due | 'input' | undefined {
-    const { store, starter, end } = this.parts;
+    const { store, starter, channels, end } = this.parts;
     for (;;) {
       const slowest = this.slowestChannel;
       const held = store.nextHeld();
@@ -94,7 +91,9 @@ export class EventTime {
       if (this.dueAt === watermark && (due !== 'record' || (held?.heldBy as number) <= slowest.trigger.index))
         return due;
 
-      const channel = slowest.isPaused ? end?.nextBeside(slowest) : slowest;
+      const channel = slowest.isPaused
+        ? end?.nextBeside(slowest, slowestOf(channels.filter(({ isPaused }) => !isPaused)))
+        : slowest;
       const arrival = channel?.take();
       if (channel && arrival) starter.hold(arrival, channel.trigger.index);
       else if (!channel?.hasEnded) return 'input';
@@ -225,4 +224,12 @@ export function timeOf({ multiple, period }: DataTicker): number {
 /** No record that is let in from now on has an earlier time. */
 export function watermarkOf({ greatest, late }: Pick<InputChannel, 'greatest' | 'late'>): number {
   return greatest - late;
+}
+
+/** Of those that have not ended, the first with the lowest watermark. */
+export function slowestOf<Channel extends InputChannel>(channels: readonly Channel[]): Channel | undefined {
+  let slowest: Channel | undefined;
+  for (const channel of channels)
+    if ((!slowest || watermarkOf(channel) < watermarkOf(slowest)) && !channel.hasEnded) slowest = channel;
+  return slowest;
 }

@@ -13,7 +13,9 @@ const isActive = (channel: InputChannel): boolean => !channel.isPaused && !chann
  */
 export class ProvisionalEnd {
   private isKept = false;
-  private readAhead = 0;
+  /** The paused input that holds the clock back, and how many records of the others lie beyond its end. */
+  private holder: InputChannel | undefined;
+  private beyond = 0;
 
   constructor(
     private readonly channels: readonly InputChannel[],
@@ -43,11 +45,18 @@ export class ProvisionalEnd {
     return isAwaited && this.releaseUntimed();
   }
 
-  /** For a timed input that is paused and holds the clock back: another to read from meanwhile, or else it ends. */
-  nextBeside(paused: InputChannel): InputChannel | undefined {
-    const other = this.channels.find((channel) => channel.trigger.operation.by && isActive(channel));
-    if (!other || (!other.isLive && this.readAhead++ < MOST_READ_AHEAD)) return other;
-    this.release([paused]);
+  /** For a timed input that is paused and holds the clock back: `other` to read from meanwhile, or else it ends. */
+  nextBeside(paused: InputChannel, other: InputChannel | undefined): InputChannel | undefined {
+    if (!other) return undefined;
+    if (paused !== this.holder) {
+      // Those of earlier commands count too, or a partition that stays empty would let them pile up.
+      this.holder = paused;
+      this.beyond = this.store.heldRecords().filter(({ deadline }) => deadline > paused.greatest).length;
+    }
+    if (!other.isLive && this.beyond++ < MOST_READ_AHEAD) return other;
+    this.release(
+      this.channels.filter(({ trigger, greatest }) => trigger.operation.by && greatest <= paused.greatest),
+    );
     return paused;
   }
 

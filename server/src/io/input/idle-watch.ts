@@ -1,5 +1,5 @@
 import type { InputChannel } from '../../semantics/arrivals.js';
-import { watermarkOf } from '../../semantics/event-time.js';
+import { slowestOf } from '../../semantics/event-time.js';
 import type { ReadAhead } from './read-ahead.js';
 import type { RecordSource } from './source.js';
 
@@ -16,9 +16,7 @@ export function watchIdlePartitions(channels: readonly Watched[]): NodeJS.Timeou
   if (!timed.some(({ partition, isLive }) => partition !== undefined && isLive)) return undefined;
   let last: { readonly channel: Watched | undefined; readonly taken: number | undefined } | undefined;
   return setInterval(() => {
-    const [slowest] = timed
-      .filter(({ hasEnded }) => !hasEnded)
-      .sort((a, b) => watermarkOf(a) - watermarkOf(b));
+    const slowest = slowestOf(timed);
     const holdsBack = slowest?.batches.isReading && timed.some(({ batches }) => batches.current);
     const channel = holdsBack && slowest.partition !== undefined ? slowest : undefined;
     if (channel && channel === last?.channel && channel.taken === last.taken)
