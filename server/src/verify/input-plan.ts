@@ -65,11 +65,11 @@ function processesOf(program: Program, trigger: number, arrivals: readonly Arriv
   const keyOf = keyReader(program);
   const processes: KeptProcess[] = [];
   const lastByKey = new Map<string, number>();
-  for (const { spout, variables, number } of arrivals) {
+  for (const { spout, variables } of arrivals) {
     const process = program.processAtSpout(spout, 1, variables);
     const key = keyOf(process);
     const before = key === undefined ? undefined : lastByKey.get(canonical(key));
-    const token = before === undefined ? undefined : `${trigger} ${number}`;
+    const token = before === undefined ? undefined : `${trigger} ${processes.length}`;
     if (before !== undefined) processes[before] = { ...(processes[before] as KeptProcess), gives: token };
     if (key !== undefined) lastByKey.set(canonical(key), processes.length);
     processes.push({ ...process, awaits: token });
