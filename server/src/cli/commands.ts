@@ -225,7 +225,7 @@ function withProgramOptions(command: Command): Command {
     .option('--set <name=value>', "give a param or the spout's input a value; repeatable", collect)
     .option(
       '--input <[name=]file>',
-      "a file or quoted glob for an 'on input' trigger, or - for stdin; repeatable",
+      "a file, quoted glob or kafka://HOST:PORT/TOPIC for an 'on input' trigger, or - for stdin; repeatable",
       collect,
     )
     .option(
@@ -256,10 +256,10 @@ function withSearchOptions(command: Command): Command {
 function withLaunchOptions(command: Command): Command {
   return withProgramOptions(command)
     .addOption(
-      new Option('--follow', "read on at the end of each input's last file, across rotation").conflicts([
-        'detach',
-        'schedule',
-      ]),
+      new Option(
+        '--follow',
+        "read on at the end of each input's topic or last file, across rotation",
+      ).conflicts(['detach', 'schedule']),
     )
     .option(
       '--output <[name=]file>',

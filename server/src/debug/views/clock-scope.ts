@@ -48,9 +48,7 @@ export function clockVariables(run: Run, eventTime: EventTime, tree: VariableTre
       timerText,
     ),
     ...pendingTickers.map((ticker) => leaf(program.component(ticker.index).text, when(timeOf(ticker)))),
-    ...input.channels.map((channel) =>
-      leaf(`input ${inputName(channel.trigger)}`.trim(), inputText(run, channel)),
-    ),
+    ...input.channels.map((channel) => leaf(channelName(channel), inputText(run, channel))),
   ];
 }
 
@@ -60,6 +58,11 @@ export function timeText({ clock }: EventTime): string {
 
 function fromNow(span: number): string {
   return span > 0 ? `in ${spanText(span)}` : 'now';
+}
+
+function channelName({ trigger, partition }: InputChannel): string {
+  const input = `input ${inputName(trigger)}`.trim();
+  return partition === undefined ? input : `${input}, partition ${partition}`;
 }
 
 function inputText({ triggers }: Run, channel: InputChannel): string {

@@ -11,7 +11,7 @@ export function isMissingTopic({ code }: Failure): boolean {
 
 /** `hasAnswered`: the settings have worked before, so they are not to blame. */
 export function failureMessage(
-  { url, topic, hasTls, brokers }: TopicAddress,
+  { url, topic, id, hasTls, brokers }: TopicAddress & { readonly id?: string },
   failure: Failure,
   endpoint: Endpoint,
   hasAnswered: boolean,
@@ -21,7 +21,7 @@ export function failureMessage(
   switch (kind) {
     case 'answer':
       if (isMissingTopic(failure))
-        return `${url}: ${hasAnswered ? 'the topic has been deleted' : `there is no topic '${topic}'`}.`;
+        return `${url}: ${id !== undefined ? 'the topic has been deleted' : `there is no topic '${topic}'`}.`;
       if (code === 'TOPIC_AUTHORIZATION_FAILED') return `${url}: this user may not read the topic.`;
       return `${url}: ${broker} answers "${detail}" (${code}).`;
     case 'login':

@@ -37,14 +37,15 @@ export class MessageBatch implements RecordBatch {
 
 /** Turns messages into the records of one trigger. */
 export class MessageReader {
-  readonly missingKeys: MissingKeys;
+  private readonly missingKeys: MissingKeys;
+  private partitionsLeft: number;
   private readonly recordOf: (text: string) => SourceRecord;
   private readonly isText: boolean;
   private readonly encoding: string;
 
   constructor(
     { operation: { parameters, whole } }: Trigger<'input'>,
-    { url, reading: { format, decimal, encoding = 'utf-8' } }: TopicPlan,
+    { url, partitions, reading: { format, decimal, encoding = 'utf-8' } }: TopicPlan,
     notify: (message: string) => void,
   ) {
     const wanted = { parameters, isWhole: whole !== undefined };
@@ -54,6 +55,7 @@ export class MessageReader {
     this.isText = format === 'text';
     this.recordOf = this.isText ? lineRecords(wanted, decimal) : (text) => json.of(text);
     this.encoding = encoding;
+    this.partitionsLeft = partitions.length;
   }
 
   read(batch: MessageBatch, offset: number, bytes: Buffer, start: number, end: number): void {
@@ -71,6 +73,15 @@ export class MessageReader {
     }
     if (!this.isText && isBlank(text)) return;
     batch.add(isValid ? this.recordOf(text) : this.undecodable(), offset, text);
+  }
+
+  /** For each partition, once all of it has been read. */
+  finish(): void {
+    if (--this.partitionsLeft === 0) this.missingKeys.report(true);
+  }
+
+  close(): void {
+    this.missingKeys.report(false);
   }
 
   private undecodable(): Unreadable {

@@ -125,7 +125,7 @@ export class PartitionSource implements RecordSource {
 
   /** Closes the topic's other sources too. */
   close(): void {
-    this.shared.messages.missingKeys.report(false);
+    this.shared.messages.close();
     this.shared.reader.close();
   }
 
@@ -147,6 +147,7 @@ export class PartitionSource implements RecordSource {
         batch = new MessageBatch(name);
       }
     }
+    this.shared.messages.finish();
   }
 
   private fetch(offset: number): Promise<readonly LogBatch[]> | undefined {

@@ -23,6 +23,8 @@ export interface TopicInput extends TopicAddress {
 /** All that reading a topic takes but credentials and the stored offsets. It survives `JSON.stringify`. */
 export interface TopicPlan extends TopicInput {
   readonly id: string;
+  /** Whoever reads it needs credentials too. */
+  readonly hasLogin?: boolean;
   readonly partitions: readonly PartitionPlan[];
 }
 
@@ -42,7 +44,7 @@ export async function planTopic(
 ): Promise<TopicPlan> {
   const { url, topic, line, acceptsLoss, isFollowed } = given;
   const reader = new TopicReader(given, { patienceMs: FIRST_PATIENCE_MS });
-  const { id, ranges } = await reader.describe().finally(() => reader.close());
+  const { id, hasLogin, ranges } = await reader.describe().finally(() => reader.close());
 
   const known = topicsReadBy(program, given.input, stored);
   const positions = known.filter((position) => position.id === id);
@@ -62,7 +64,7 @@ export async function planTopic(
     }
     return isFollowed ? { first } : { first, end };
   });
-  return { ...given, id, partitions };
+  return { ...given, id, hasLogin, partitions };
 }
 
 /** The stored positions of all triggers of an input. */

@@ -12,11 +12,13 @@ export function topicPositions(
   for (const { trigger, plan } of sources.filter(({ partition }) => partition === 0)) {
     const name = names.statementName(trigger);
     const cursors = sources.filter((source) => source.trigger === trigger).map(({ cursor }) => cursor);
+    // A broker that lags behind may not have known of the newest partitions.
+    const { offsets = [], records = [] } = stored[name]?.find(({ id }) => id === plan.id) ?? {};
     const position: TopicPosition = {
       id: plan.id,
       topic: plan.topic,
-      offsets: cursors.map(({ offset }) => offset),
-      records: cursors.map(({ records }) => records),
+      offsets: [...cursors.map(({ offset }) => offset), ...offsets.slice(cursors.length)],
+      records: [...cursors.map((cursor) => cursor.records), ...records.slice(cursors.length)],
     };
     topics[name] = [...(stored[name] ?? []).filter(({ id }) => id !== plan.id), position];
   }

@@ -7,7 +7,10 @@ import type { Security } from './wire/kafka-broker.js';
 const MECHANISMS = ['SCRAM-SHA-512', 'SCRAM-SHA-256', 'PLAIN'] as const;
 
 /** The one place that credentials come from. An empty variable counts as not set. */
-export function securityFrom(env: NodeJS.ProcessEnv, hasTls: boolean, line: number): Security {
+export function securityFrom(
+  env: NodeJS.ProcessEnv,
+  { hasTls, hasLogin, line }: { hasTls: boolean; hasLogin?: boolean; line: number },
+): Security {
   const { KLAIM_KAFKA_USER: username, KLAIM_KAFKA_PASSWORD: password, KLAIM_KAFKA_CA: file } = env;
   const refusal = (message: string): TopicError => new TopicError('permanent', message, line);
   const named = env.KLAIM_KAFKA_MECHANISM?.toUpperCase() || MECHANISMS[0];
@@ -15,6 +18,10 @@ export function securityFrom(env: NodeJS.ProcessEnv, hasTls: boolean, line: numb
   if (!mechanism) throw refusal(`KLAIM_KAFKA_MECHANISM must be ${listed(MECHANISMS, 'or')}.`);
   if (!username !== !password)
     throw refusal('Set both KLAIM_KAFKA_USER and KLAIM_KAFKA_PASSWORD, or neither.');
+  if (hasLogin && !password)
+    throw refusal(
+      'The topic takes a login, but KLAIM_KAFKA_USER and KLAIM_KAFKA_PASSWORD are not set where it is read.',
+    );
   if (password && mechanism === 'PLAIN' && !hasTls)
     throw refusal(
       'With PLAIN and kafka:// anyone on the network could read the password. Write kafkas:// for TLS, or set KLAIM_KAFKA_MECHANISM to SCRAM-SHA-512.',

@@ -15,8 +15,10 @@ import type { Broker, Security } from './wire/kafka-broker.js';
 import type { Endpoint, Fetched, Layout } from './wire/requests.js';
 
 const RETRY_MS = 500;
-/** A change of leaders is over by then, and a new topic known to all brokers. Only longer trouble is told of. */
+/** A change of leaders is over by then. Only longer trouble is told of. */
 const SETTLING_MS = 3_000;
+/** A broker that is coming back may not know the topic at first. */
+const MISSING_MS = 8_000;
 /** How often the partitions that have nothing new ask again, all in one request. */
 const POLL_MS = 100;
 const LAYOUT_LASTS_MS = 5_000;
@@ -42,6 +44,7 @@ export interface Expected extends TopicAddress {
   /** Of a trigger that reads it. */
   readonly line: number;
   readonly id?: string;
+  readonly hasLogin?: boolean;
   /** Present if it is followed, and so must not gain any. */
   readonly partitionCount?: number;
 }
@@ -79,8 +82,12 @@ export class TopicReader {
   ) {}
 
   /** The topic's id, and the offsets of each partition. */
-  describe(): Promise<{ id: string; ranges: Range[] }> {
-    return this.persist(async (layout) => ({ id: layout.id, ranges: await this.rangesIn(layout) }));
+  describe(): Promise<{ id: string; hasLogin: boolean; ranges: Range[] }> {
+    return this.persist(async (layout) => ({
+      id: layout.id,
+      hasLogin: this.security?.sasl !== undefined,
+      ranges: await this.rangesIn(layout),
+    }));
   }
 
   /** At least one batch from `offset` on, or none after a short wait. */
@@ -112,8 +119,8 @@ export class TopicReader {
     const { patienceMs, onTrouble } = this.patience;
     const began = performance.now();
     let isTold = false;
+    let missingSince: number | undefined;
     try {
-      // A long step can make any one attempt run out of time.
       for (let isFirst = true; !this.failure; isFirst = false) {
         try {
           return await attempt(await this.layoutWithin(isFirst ? LAYOUT_LASTS_MS : RETRY_MS));
@@ -122,12 +129,15 @@ export class TopicReader {
           if (this.failure) break;
           if (!(error instanceof Failed)) throw error;
           const { failure, endpoint } = error;
-          const message = failureMessage(this.expected, failure, endpoint, this.expected.id !== undefined);
-          const lasted = isFirst ? 0 : performance.now() - began;
-          if (!failure.mayPass || (isMissingTopic(failure) && lasted > SETTLING_MS))
-            this.failure = this.error('permanent', message);
+          const message = failureMessage(this.expected, failure, endpoint, this.leaders.length > 0);
+          // In a run, a long step can make any one attempt run out of time.
+          const lasted = isFirst && this.expected.id !== undefined ? 0 : performance.now() - began;
+          missingSince = isMissingTopic(failure) ? (missingSince ?? lasted) : undefined;
+          const isGone =
+            missingSince !== undefined && (lasted > patienceMs || lasted - missingSince > MISSING_MS);
+          if (!failure.mayPass || isGone) this.failure = this.error('permanent', message);
           else if (lasted > patienceMs) this.failure = this.error('unreachable', message);
-          else if (lasted > SETTLING_MS && !isTold) {
+          else if (lasted > SETTLING_MS && missingSince === undefined && !isTold) {
             isTold = true;
             if (this.troubled++ === 0) onTrouble?.(message);
           }
@@ -182,9 +192,8 @@ export class TopicReader {
     endpoint: Endpoint | undefined,
     request: (broker: Broker) => Promise<Result>,
   ): Promise<Result> {
-    const { hasTls, line, brokers } = this.expected;
-    if (!endpoint) throw new Failed(NO_LEADER, brokers[0] as Endpoint);
-    this.security ??= securityFrom(process.env, hasTls, line);
+    if (!endpoint) throw new Failed(NO_LEADER, this.expected.brokers[0] as Endpoint);
+    this.security ??= securityFrom(process.env, this.expected);
     const { Broker, failureOf } = await import('./wire/kafka-broker.js');
     if (this.failure) throw this.failure;
     const key = endpointText(endpoint);

@@ -42,16 +42,16 @@ export class Broker {
     private readonly security: Security,
   ) {}
 
-  async layout(topic: string): Promise<Layout> {
-    return askLayout(await this.connect(), topic);
+  layout(topic: string): Promise<Layout> {
+    return this.ask((connection) => askLayout(connection, topic));
   }
 
-  async offsets(
+  offsets(
     topic: string,
     partitions: readonly number[],
     which: 'first' | 'end',
   ): Promise<Map<number, number>> {
-    return askOffsets(await this.connect(), topic, partitions, which);
+    return this.ask((connection) => askOffsets(connection, topic, partitions, which));
   }
 
   /** The wishes that come together share a request. All are for one topic. */
@@ -76,7 +76,7 @@ export class Broker {
         (wish) => asked.has(wish.partition) || !asked.set(wish.partition, wish),
       );
       try {
-        const answers = await askMessages(await this.connect(), topicId, [...asked.values()]);
+        const answers = await this.ask((connection) => askMessages(connection, topicId, [...asked.values()]));
         for (const { partition, offset, resolve, reject } of asked.values()) {
           // A client that is over its quota gets none.
           const answer = answers.get(partition) ?? { batches: [], end: offset };
@@ -90,10 +90,15 @@ export class Broker {
     this.isFetching = false;
   }
 
-  private async connect(): Promise<Connection> {
+  private async ask<Answer>(request: (connection: Connection) => Promise<Answer>): Promise<Answer> {
     const connection = (this.connection ??= this.open());
-    await this.connected;
-    return connection;
+    try {
+      await this.connected;
+      return await request(connection);
+    } catch (error) {
+      // The client says only that the connection is closed, and the socket knows why.
+      throw connection.socket.errored ?? error;
+    }
   }
 
   private open(): Connection {

@@ -1,6 +1,6 @@
 // The client's own reader lets aborted messages through, takes a tombstone for an empty message, and makes objects
 // of a whole answer at once. So the log's format is read here.
-import { jsCRC32C } from '@platformatic/kafka';
+import crc32c from 'crc-32/crc32c.js';
 import { unpack } from './codecs.js';
 
 /** Where the fields of a batch's header lie. */
@@ -63,7 +63,7 @@ function refuseFormat(): never {
 }
 
 function readMessages(batch: Buffer, first: number, visit: MessageVisitor): void {
-  if (jsCRC32C(batch.subarray(AT.attributes)) !== batch.readUInt32BE(AT.checksum))
+  if (crc32c.buf(batch.subarray(AT.attributes)) !== batch.readInt32BE(AT.checksum))
     throw new Error('its checksum is wrong');
   const bytes = unpack(batch.readInt16BE(AT.attributes) & CODEC_BITS, batch.subarray(AT.messages));
   let at = 0;
