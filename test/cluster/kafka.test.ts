@@ -62,9 +62,9 @@ async function setUp({ onTestFinished }, text, partitions = 3) {
 
 beforeAll(startKafka);
 
-// These mostly wait, so they do it side by side.
-describe.concurrent('a topic', () => {
-  test('that is deleted while it is followed stops the run', async (context) => {
+// The first few mostly wait, so the others run meanwhile.
+describe.concurrent('from the command', () => {
+  test('a topic that is deleted while it is followed stops the run', async (context) => {
     const { topic, url, follow } = await setUp(context, ECHO);
     const { until, ended } = follow();
     await produce(topic, numbers(0, 1));
@@ -73,7 +73,7 @@ describe.concurrent('a topic', () => {
     context.expect(await ended).toMatchObject(refused(`${url}: the topic has been deleted.`));
   });
 
-  test('names the idle partition that holds the clock back', async (context) => {
+  test('a run names the idle partition that holds the clock back', async (context) => {
     const { topic, url, follow } = await setUp(context, TIMED, 2);
     await produce(topic, [{ n: 1 }, { n: 5 }]);
     const { until, seen } = follow();
@@ -83,7 +83,7 @@ describe.concurrent('a topic', () => {
     await until(({ stdout }) => stdout === '1\n3\n5\n');
   });
 
-  test('that gains a partition stops the run, and the same command reads that too', async (context) => {
+  test('a topic that gains a partition stops the run, and the same command reads that too', async (context) => {
     const { topic, follow, run } = await setUp(context, ECHO, 1);
     await produce(topic, numbers(0, 1));
     const { until, ended } = follow('--db', 'run.db');
@@ -94,7 +94,7 @@ describe.concurrent('a topic', () => {
     context.expect(JSON.parse((await run('--db', 'run.db', '--json')).stdout).printed).toEqual(['0', '1']);
   });
 
-  test('that is missing, or out of reach, gets a plain message and is not made', async (context) => {
+  test('a topic that is missing, or out of reach, gets a plain message and is not made', async (context) => {
     const { runAt } = await setUp(context, ECHO);
     const results = await Promise.all(
       [topicUrl('missing'), 'kafka://127.0.0.1:9099/t', `kafka://${BROKER.tls}/t`].map((url) => runAt(url)),
@@ -108,7 +108,7 @@ describe.concurrent('a topic', () => {
       ]);
   });
 
-  test('whose broker takes the connection and says nothing is out of reach', async (context) => {
+  test('a topic whose broker takes the connection and says nothing is out of reach', async (context) => {
     const silent = createServer().listen(0, '127.0.0.1');
     context.onTestFinished(() => void silent.close());
     const { runAt } = await setUp(context, ECHO);
@@ -116,7 +116,7 @@ describe.concurrent('a topic', () => {
     context.expect(result).toMatchObject(refused('it does not answer.'));
   });
 
-  test("is read in all four codecs as Java's producer writes them, from any broker that answers", async (context) => {
+  test("a topic is read in all four codecs as Java's producer writes them, from any broker that answers", async (context) => {
     const { topic, runAt } = await setUp(context, SUM);
     for (const [index, codec] of ['gzip', 'snappy', 'lz4', 'zstd'].entries()) {
       // Such a batch takes several blocks, and one of them does not shrink.
@@ -128,7 +128,7 @@ describe.concurrent('a topic', () => {
     context.expect(await runAt(url)).toMatchObject(done(sumTo(20_000)));
   });
 
-  test('is read with TLS and each login, and no password gets out', async (context) => {
+  test('a topic is read with TLS and each login, and no password gets out', async (context) => {
     const { topic, cwd, runAt } = await setUp(context, SUM);
     await produce(topic, numbers(0, 10), SPREAD);
     const login = { ...kafkaLogin(), DEBUG: '*' };
@@ -148,6 +148,73 @@ describe.concurrent('a topic', () => {
     for (const name of readdirSync(cwd))
       context.expect(readFileSync(join(cwd, name)).includes(password)).toBe(false);
   });
+
+  test('a bad message is named by partition and offset, and given to `on error` once', async (context) => {
+    const text = `on input(n:number) at i { print("a", i, n) }
+    on input(n:number) { print("b", n) }
+    on error(e) { print(e["file"], e["line"], e["text"]) }`;
+    const { topic, url, run } = await setUp(context, text);
+    await produce(topic, [null, '', '{"n":', { n: 7 }], { partition: 2 });
+    await produce(topic, [{ n: 8 }]);
+    const lines = (await run()).stdout.trim().split('\n');
+    context.expect(lines.sort()).toEqual(['a 1 8', 'a 2 7', 'b 7', 'b 8', `${url}, partition 2 2 {"n":`]);
+
+    const cwd = scratch({ 'main.klaim': 'on input(n) { print([n]) }' }, context.onTestFinished);
+    const plain = (...options) => klaim(['run', 'main.klaim', '--input', url, ...options], { cwd });
+    context
+      .expect(await plain())
+      .toMatchObject(refused(`${url}, partition 2, offset 2: this message is not valid JSON`));
+    context.expect((await plain('--input-format', 'text')).stdout.split('\n')).toHaveLength(5);
+  });
+
+  test('deleted offsets and a topic that was made again are refused, unless the loss is accepted', async (context) => {
+    const { topic, url, run, runAt } = await setUp(context, SUM, 1);
+    const stored = ['--db', 'run.db', '--append'];
+    await produce(topic, numbers(0, 3));
+    context.expect(await run(...stored)).toMatchObject(done('3 3\n'));
+    await produce(topic, numbers(3, 6));
+    await deleteBefore(topic, 0, 5);
+    context
+      .expect(await run(...stored))
+      .toMatchObject(refused(`${url}, partition 0: offsets 3 to 4 were deleted`));
+    context.expect(await runAt(`${url}?accept-loss`, {}, ...stored)).toMatchObject({
+      stdout: '4 8\n',
+      stderr: expect.stringContaining('It goes on at 5.'),
+    });
+
+    await deleteTopic(topic);
+    await createTopic(1, topic);
+    await produce(topic, numbers(10, 20));
+    context.expect(await run(...stored)).toMatchObject(refused(`${url} has been deleted and made again`));
+    context.expect((await runAt(`${url}?accept-loss`, {}, ...stored)).stdout).toBe('14 153\n');
+    context.expect(await run(...stored)).toMatchObject(done('14 153\n'));
+  });
+
+  test('a partition that stays empty does not keep the stored clock back for ever', async (context) => {
+    const { topic, run, status } = await setUp(context, 'on input(n) by n { }');
+    for (const from of [0, 60_000]) {
+      await produce(topic, numbers(from, from + 60_000));
+      context.expect(await run('--db', 'run.db')).toMatchObject({ status: 0 });
+    }
+    await produce(topic, [{ n: 5 }], { partition: 1 });
+    context.expect(await run('--db', 'run.db')).toMatchObject(refused('the clock of the stored run is'));
+    context.expect((await status()).inputs).toEqual([{ name: null, records: 120_000 }]);
+  });
+
+  test('verify reads all partitions, and keeps the order of each key', async (context) => {
+    const text = `newloc(last)
+    on input(key, n) per key { update(key, !count from 0 to count + 1)@last assert(count == n) }
+    on end { keys = readall(_, _)@last assert(len(keys) == 2) }`;
+    const { topic, cwd, url } = await setUp(context, text);
+    const verify = async () =>
+      JSON.parse((await klaim(['verify', 'main.klaim', '--input', url, '--json'], { cwd })).stdout);
+    const records = (key) => [1, 2, 3].map((n) => ({ key, n }));
+    await produce(topic, records('a'));
+    await produce(topic, records('b'), { partition: 1 });
+    context.expect((await verify()).status).toBe('verified');
+    await produce(topic, records('c'), { partition: 2 });
+    context.expect(await verify()).toMatchObject({ status: 'failed', error: { line: 3 } });
+  });
 });
 
 test('only committed messages count, and a deleted marker is no loss', async (context) => {
@@ -160,45 +227,6 @@ test('only committed messages count, and a deleted marker is no loss', async (co
   await deleteBefore(topic, 1, -1);
   expect(await run('--db', 'run.db')).toMatchObject(done(sumTo(900)));
   expect((await status()).inputs).toEqual([{ name: null, records: 900 }]);
-});
-
-test('a bad message is named by partition and offset, and given to `on error` once', async (context) => {
-  const text = `on input(n:number) at i { print("a", i, n) }
-    on input(n:number) { print("b", n) }
-    on error(e) { print(e["file"], e["line"], e["text"]) }`;
-  const { topic, url, run } = await setUp(context, text);
-  await produce(topic, [null, '', '{"n":', { n: 7 }], { partition: 2 });
-  await produce(topic, [{ n: 8 }]);
-  const lines = (await run()).stdout.trim().split('\n');
-  expect(lines.sort()).toEqual(['a 1 8', 'a 2 7', 'b 7', 'b 8', `${url}, partition 2 2 {"n":`]);
-
-  const cwd = scratch({ 'main.klaim': 'on input(n) { print([n]) }' });
-  const plain = (...options) => klaim(['run', 'main.klaim', '--input', url, ...options], { cwd });
-  expect(await plain()).toMatchObject(
-    refused(`${url}, partition 2, offset 2: this message is not valid JSON`),
-  );
-  expect((await plain('--input-format', 'text')).stdout.split('\n')).toHaveLength(5);
-});
-
-test('deleted offsets and a topic that was made again are refused, unless the loss is accepted', async (context) => {
-  const { topic, url, run, runAt } = await setUp(context, SUM, 1);
-  const stored = ['--db', 'run.db', '--append'];
-  await produce(topic, numbers(0, 3));
-  expect(await run(...stored)).toMatchObject(done('3 3\n'));
-  await produce(topic, numbers(3, 6));
-  await deleteBefore(topic, 0, 5);
-  expect(await run(...stored)).toMatchObject(refused(`${url}, partition 0: offsets 3 to 4 were deleted`));
-  expect(await runAt(`${url}?accept-loss`, {}, ...stored)).toMatchObject({
-    stdout: '4 8\n',
-    stderr: expect.stringContaining('It goes on at 5.'),
-  });
-
-  await deleteTopic(topic);
-  await createTopic(1, topic);
-  await produce(topic, numbers(10, 20));
-  expect(await run(...stored)).toMatchObject(refused(`${url} has been deleted and made again`));
-  expect((await runAt(`${url}?accept-loss`, {}, ...stored)).stdout).toBe('14 153\n');
-  expect(await run(...stored)).toMatchObject(done('14 153\n'));
 });
 
 test('a stored run goes from files to a topic and on to another, but only with --append', async () => {
@@ -258,32 +286,6 @@ test('a partition that is far ahead is not read until its time has come', async 
   const { printed } = await command(TIMED, { folder: scratch(), inputs: { '': topicUrl(topic) }, onRun });
   expect(printed).toEqual(numbers(0, 20_000).map(({ n }) => String(n)));
   expect(mostHeld).toBe(1);
-});
-
-test('a partition that stays empty does not keep the stored clock back for ever', async (context) => {
-  const { topic, run, status } = await setUp(context, 'on input(n) by n { }');
-  for (const from of [0, 60_000]) {
-    await produce(topic, numbers(from, from + 60_000));
-    expect(await run('--db', 'run.db')).toMatchObject({ status: 0 });
-  }
-  await produce(topic, [{ n: 5 }], { partition: 1 });
-  expect(await run('--db', 'run.db')).toMatchObject(refused('the clock of the stored run is'));
-  expect((await status()).inputs).toEqual([{ name: null, records: 120_000 }]);
-});
-
-test('verify reads all partitions, and keeps the order of each key', async (context) => {
-  const text = `newloc(last)
-    on input(key, n) per key { update(key, !count from 0 to count + 1)@last assert(count == n) }
-    on end { keys = readall(_, _)@last assert(len(keys) == 2) }`;
-  const { topic, cwd, url } = await setUp(context, text);
-  const verify = async () =>
-    JSON.parse((await klaim(['verify', 'main.klaim', '--input', url, '--json'], { cwd })).stdout);
-  const records = (key) => [1, 2, 3].map((n) => ({ key, n }));
-  await produce(topic, records('a'));
-  await produce(topic, records('b'), { partition: 1 });
-  expect((await verify()).status).toBe('verified');
-  await produce(topic, records('c'), { partition: 2 });
-  expect(await verify()).toMatchObject({ status: 'failed', error: { line: 3 } });
 });
 
 test('the debugger steps back over messages, and shows each partition', async () => {
