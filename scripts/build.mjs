@@ -76,9 +76,22 @@ const leanKafka = {
     }));
   },
 };
-const AS_COMMONJS = { 'import.meta.url': '__filename' };
+const kafka = await build({
+  ...shared,
+  entryPoints: ['server/src/io/kafka/wire/kafka-broker.ts'],
+  outfile: 'dist/kafka-broker.cjs',
+  define: { 'import.meta.url': '__filename' },
+  plugins: [leanKafka],
+});
+// From the sources, a module that is loaded late would keep all the parts of the client.
+const kafkaInside = {
+  name: "Kafka's finished bundle",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /\/kafka-broker\.js$/ }, () => ({ path: resolve('dist/kafka-broker.cjs') })),
+};
 
 const bundles = await Promise.all([
+  kafka,
   build({
     ...shared,
     entryPoints: ['server/src/host/main.ts'],
@@ -109,15 +122,7 @@ const bundles = await Promise.all([
     ...shared,
     entryPoints: ['server/src/cluster/worker/task.ts'],
     outfile: 'dist/task.cjs',
-    define: AS_COMMONJS,
-    plugins: [quietThrift, leanKafka],
-  }),
-  build({
-    ...shared,
-    entryPoints: ['server/src/io/kafka/wire/kafka-broker.ts'],
-    outfile: 'dist/kafka-broker.cjs',
-    define: AS_COMMONJS,
-    plugins: [leanKafka],
+    plugins: [quietThrift, kafkaInside],
   }),
   build({
     ...shared,
