@@ -14,8 +14,7 @@ const ON_A_CLUSTER = [
   'storm',
   'semantics',
   'io',
-  'cluster/job.js',
-  'cluster/shared-run.js',
+  ...['job', 'shared-run', 'feeder', 'outlets', 'patience'].map((name) => `cluster/${name}.js`),
 ];
 const DEBUGGING = [...RUNNING, 'timeline', 'language', 'compiler'];
 
@@ -47,7 +46,7 @@ const MAY_IMPORT = {
   timeline: RUNNING.filter((folder) => folder !== 'engine'),
   verify: [...RUNNING.filter((folder) => folder !== 'engine'), 'timeline'],
   cluster: ON_A_CLUSTER,
-  'cluster/worker': ON_A_CLUSTER,
+  'cluster/worker': [...ON_A_CLUSTER, 'embedded'],
   'cluster/client': [...ON_A_CLUSTER, 'embedded'],
   'debug/execution': DEBUGGING,
   'debug/views': [...DEBUGGING, 'debug/execution'],

@@ -2,11 +2,11 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { clusterHome } from '../../scripts/cluster/confinement.mjs';
-import { postgresLog } from '../../scripts/cluster/postgres.mjs';
-import { stop } from '../../scripts/cluster/processes.mjs';
+import { postgresFolder, postgresLog, restartPostgres } from '../../scripts/cluster/postgres.mjs';
+import { processes, stop, until } from '../../scripts/cluster/processes.mjs';
 import * as storm from '../../scripts/cluster/storm.mjs';
 
-export { restartPostgres } from '../../scripts/cluster/postgres.mjs';
+export { restartPostgres };
 export { NIMBUS, taskPids, workerPids } from '../../scripts/cluster/storm.mjs';
 
 const LOGS = join(clusterHome(), 'logs');
@@ -16,6 +16,24 @@ export const POSTGRES = process.env.KLAIM_POSTGRES as string;
 
 /** A PATH on which a supervisor finds all that it needs, except `node`. */
 export const PATH_WITHOUT_NODE: string = storm.pathWithoutNode();
+
+/** As `kill -9` does, to the server and all its children. Then it is started again. */
+export async function crashPostgres() {
+  const server = Number.parseInt(readFileSync(join(postgresFolder(), 'data/postmaster.pid'), 'utf8'));
+  const family = processes().filter(({ pid, parent }) => pid === server || parent === server);
+  await stop(
+    family.map(({ pid }) => pid),
+    'SIGKILL',
+  );
+  await until(
+    () =>
+      restartPostgres().then(
+        () => true,
+        () => false,
+      ),
+    'PostgreSQL to start',
+  );
+}
 
 export async function restartNimbus() {
   await storm.stopDaemon('nimbus');

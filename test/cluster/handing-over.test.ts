@@ -28,35 +28,39 @@ function counting(input) {
   };
 }
 
-test('submit shows a run that has ended provisionally, without a topology, and leaves new records to run', async () => {
-  const { runHere, submit, add, report, name } = counting('a\nb');
+test('each command takes back the end that the other has come to, and a finished run needs no topology', async () => {
+  const { runHere, submit, status, add, report, cwd } = counting('a\nb');
   await runHere();
   expect(await submit([...FILES, '--nimbus', '127.0.0.1:1'])).toMatchObject({ status: 0 });
   expect(report()).toEqual(['a,1', 'b,1']);
 
-  add('c\na\n');
-  const before = await contentsOf(name);
-  expect(await submit(FILES)).toMatchObject(refusal("Give the new records to 'klaim run'"));
-  expect(await contentsOf(name)).toEqual(before);
+  add('c\na\nd');
+  expect(await submit(FILES)).toMatchObject({ status: 0 });
+  expect(report()).toEqual(['a,2', 'bc,1', 'd,1']);
+  expect(JSON.parse((await status('--json')).stdout)).toMatchObject({ phase: 'end', isProvisional: true });
+  add('e\n');
   await runHere();
-  expect(report()).toEqual(['a,2', 'bc,1']);
+  expect(report()).toEqual(['a,2', 'bc,1', 'de,1']);
+
+  add('a\n');
+  writeFileSync(join(cwd, 'a.klaim'), COUNT.replace('n + 1', 'n + 10'));
+  expect(await submit(FILES)).toMatchObject(refusal('add --upgrade'));
+  expect(await submit([...FILES, '--upgrade'])).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('Upgraded'),
+  });
+  expect(report()).toEqual(['a,12', 'bc,1', 'de,1']);
 });
 
-test('a cluster finishes an end that run has begun, which makes it final, also after an upgrade', async () => {
-  const { runHere, run, submit, status, add, report, cwd } = counting('a\nb\nc\nd\ne\na');
+test('a cluster finishes an end that run has begun, and that stays provisional', async () => {
+  const { runHere, submit, add, report } = counting('a\nb\nc\nd\ne\na');
   await runHere(COUNT, { maxSteps: 22 });
-  expect(JSON.parse((await status('--json')).stdout)).toMatchObject({ phase: 'end', isProvisional: true });
   expect(report().length).toBeLessThan(5);
   expect(await submit(FILES)).toMatchObject({ status: 0 });
   expect(report()).toEqual(['a,2', 'b,1', 'c,1', 'd,1', 'e,1']);
-
-  writeFileSync(join(cwd, 'a.klaim'), COUNT.replace('n + 1', 'n + 2'));
-  expect(await submit(FILES)).toMatchObject(refusal("give 'klaim run' the option --upgrade"));
-  expect(await run([...FILES, '--upgrade'])).toMatchObject({ status: 0 });
-  add('\nf\n');
-  for (const each of [run, submit])
-    expect(await each(FILES)).toMatchObject(refusal('has read its input to the end on a cluster'));
-  expect(report()).toEqual(['a,2', 'b,1', 'c,1', 'd,1', 'e,1']);
+  add('\nb\n');
+  await runHere();
+  expect(report()).toEqual(['a,2', 'b,2', 'c,1', 'd,1', 'e,1']);
 });
 
 test("a topology finds an upgraded run's tuples and waiters by the new templates, and holds the run until it is killed", async () => {
@@ -93,7 +97,6 @@ test('a run that an error has stopped on a cluster is mended by an upgrade, and 
   const { submit, runHere, cwd } = counting('3\n0\n4\n');
   writeFileSync(join(cwd, 'a.klaim'), text('12 / n'));
   expect(await submit(['--input', 'in.txt', '--workers', '1'])).toMatchObject({ status: 1 });
-  expect((await runHere(text('12 / n'))).error.message).toMatch(/zero/);
   const { spaces, files } = await runHere(text('n == 0 ? 0 : 12 / n'), { upgrade: true });
   expect(spaces.seen.sort()).toEqual([[0], [3], [4]]);
   expect(files.shares.trim().split('\n').sort()).toEqual(['0,0', '3,4', '4,3', 'n,share']);

@@ -1,6 +1,9 @@
 // The faults that READ COMMITTED allows between tasks. These tests are the tasks' own code, without Storm around it.
+import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import { toRoots } from '../../server/src/cluster/outlets.js';
 import { SharedRun } from '../../server/src/cluster/shared-run.js';
+import { ChainedBatch } from '../../server/src/cluster/worker/chained-batch.js';
 import { RootLanes } from '../../server/src/cluster/worker/root-lanes.js';
 import { takeSteps } from '../../server/src/cluster/worker/step-batch.js';
 import { fromPlain } from '../../server/src/semantics/values/plain-values.js';
@@ -8,9 +11,9 @@ import { sweepBlobs } from '../../server/src/store/postgres/blob-reader.js';
 import { Connection } from '../../server/src/store/postgres/connection.js';
 import { linesAfter } from '../../server/src/store/postgres/database.js';
 import { ensureSchema } from '../../server/src/store/postgres/schema.js';
-import { programOf } from '../support/run.js';
+import { programOf, run } from '../support/run.js';
 import { POSTGRES } from './cluster.js';
-import { newName, sql } from './support.js';
+import { eventually, newName, sql } from './support.js';
 
 const upTo = (count) => [...Array(count).keys()];
 
@@ -29,7 +32,7 @@ async function writersOf(text, count = 4) {
   );
   const triggers = program.triggers('input');
   const lanes = new RootLanes(
-    new Map([...triggers.map(({ index }) => String(index)), 'resume'].map((lane) => [lane, 1e6])),
+    new Map([...triggers.map(({ index }) => String(index)), 'resume', 'bundles'].map((lane) => [lane, 1e6])),
   );
   const take = async () => [...(await lanes.takeOpen(own)).values()].flat();
 
@@ -59,7 +62,32 @@ async function writersOf(text, count = 4) {
       await takeSteps(tasks[0], [turns], true);
   };
   const rows = (from) => sql(`SELECT ${from.replace('FROM ', `FROM ${name}.`)}`);
-  return { tasks, own, open, ack, race, finish, rows };
+  /** Each list of values becomes a bundle. */
+  const bundle = async (trigger, ...lists) => {
+    const { index } = triggers.find((each) => each.operation.source === trigger);
+    const arrival = (value) => ({
+      spout: index,
+      variables: program.recordBinder(index)([fromPlain(value)], 1),
+    });
+    for (const values of lists)
+      await tasks[0].transact((transaction) =>
+        toRoots(tasks[0].connection, true).put(transaction, [{ arrivals: values.map(arrival) }]),
+      );
+    return take();
+  };
+  /** Takes a turn, and stays inside its transaction until `commit`. */
+  const begin = (task, turn) => {
+    const held = { isInside: false };
+    held.done = tasks[task].transact(async (transaction) => {
+      await new ChainedBatch(transaction, tasks[task].connection).run([turn]);
+      held.isInside = true;
+      await new Promise((resolve) => (held.commit = () => (resolve(), held.done)));
+    });
+    return held;
+  };
+  const close = () =>
+    Promise.all([own, ...tasks.map(({ connection }) => connection)].map((each) => each.close()));
+  return { tasks, own, close, open, bundle, begin, ack, race, finish, rows };
 }
 
 test('a concurrent in and out never leave both the waiter and the tuple', async () => {
@@ -80,6 +108,79 @@ test('concurrent updates of a new key leave one tuple', async () => {
   for (let task = 0; task < 4; task++) lists.push(await open('bump', upTo(60)));
   await race(...lists);
   expect(await rows('fields FROM tuples ORDER BY fields -> 0')).toEqual(upTo(60).map((key) => [[key, 4]]));
+});
+
+test('two tasks are inside transactions on different keys of one location at once, and all else there waits', async () => {
+  const { open, begin, race, rows } = await writersOf(`
+    on input bump(k) { update(k, !n from 0 to n + 1)@self }
+    on input look(_) { all = readall(_, _)@self print(len(all)) }`);
+  const [a, b, again] = await open('bump', ['a', 'b', 'a']);
+  const [look] = await open('look', [0]);
+  const waiting = async () =>
+    (await sql("SELECT FROM pg_locks WHERE locktype = 'advisory' AND NOT granted")).length;
+  const [first, second] = [begin(0, a), begin(1, b)];
+  await eventually(() => first.isInside && second.isInside);
+
+  const sameKey = race([], [], [again]);
+  await eventually(async () => (await waiting()) === 1);
+  const wholeTable = race([], [], [], [look]);
+  await eventually(async () => (await waiting()) === 2);
+  await Promise.all([first.commit(), second.commit(), sameKey, wholeTable]);
+  expect(await rows('fields FROM tuples ORDER BY 1')).toEqual([[['a', 2]], [['b', 1]]]);
+  expect(await rows('line FROM printed')).toEqual([['2']]);
+});
+
+test('one who waits for any key gets one tuple, although updates of different keys race for it', async () => {
+  const { open, race, finish, rows } = await writersOf(`
+    on input bump(k) { update(k, !n from 0 to n + 1)@self }
+    on input take(_) { in(!k, 1)@self print(k) }`);
+  await race(await open('take', upTo(60)));
+  await race(await open('bump', upTo(50)), await open('bump', upTo(100).slice(50)));
+  await finish();
+  expect([
+    await rows('count(*)::int FROM tuples'),
+    await rows('count(DISTINCT line)::int FROM printed'),
+  ]).toEqual([[[40]], [[60]]]);
+});
+
+test('each bundle counts once, when every task is given all of them', async () => {
+  const { bundle, race, ack, finish, rows } = await writersOf(
+    'on input add(n) { par k in range(0, 20) { update(k + n % 50, !sum from 0 to sum + 1)@self } }',
+  );
+  const turns = await bundle('add', ...upTo(12).map(() => upTo(500)));
+  await race(turns, turns.toReversed(), turns, turns.toReversed());
+  await ack(turns);
+  await finish();
+  expect(await rows('count(*)::int, sum((fields ->> 1)::int)::int FROM tuples')).toEqual([[69, 120_000]]);
+});
+
+test('whatever a transaction has loaded or put, an update takes the oldest tuple of its key', async () => {
+  const script = `proc Obey(steps) {
+      for step in steps {
+        k = step[1]
+        if step[0] == 0 { out(k, step[2])@self }
+        if step[0] == 1 { update(k, !n from 0 to n + 10)@self print(k, n) }
+        if step[0] == 2 { if inp(k, !n)@self { print("took", k, n) } }
+        if step[0] == 3 { if readp(k, step[2])@self { print("saw", k) } }
+      }
+    }`;
+  const step = fc.tuple(fc.constantFrom(0, 0, 1, 1, 1, 2, 3), fc.nat(2), fc.nat(2));
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(fc.array(step, { maxLength: 8 }), { maxLength: 6, size: 'max' }),
+      async (pieces) => {
+        const { open, race, finish, rows, close } = await writersOf(
+          `${script} on input obey(steps) { Obey(steps) }`,
+          1,
+        );
+        for (const steps of pieces) await race(await open('obey', [steps])).then(finish);
+        const { printed } = await run(`${script}\nObey(${JSON.stringify(pieces.flat())})`);
+        expect((await rows('line FROM printed ORDER BY number')).flat()).toEqual(printed);
+        await close();
+      },
+    ),
+    { numRuns: 25 },
+  );
 });
 
 test('a probe never misses a tuple that another task is changing', async () => {

@@ -1,15 +1,11 @@
-import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { expect, test } from 'vitest';
-import { clusterHome } from '../../scripts/cluster/confinement.mjs';
-import { Nimbus } from '../../server/src/storm/nimbus.js';
-import { cases, expectResult, runs } from '../conformance/expectations.js';
+import { expectResult, runs } from '../conformance/expectations.js';
 import { busyDaemon } from '../support/busy-daemon.js';
 import { klaim } from '../support/command.js';
 import { essence } from '../support/run.js';
-import { daemonLogs, NIMBUS, POSTGRES, taskPids, workerLogs } from './cluster.js';
-import { eventually, isAlive, newName, pooledAt, project, sql } from './support.js';
+import { NIMBUS, POSTGRES, workerLogs } from './cluster.js';
+import { eventually, exposedBy, isAlive, newName, pooledAt, project, sql } from './support.js';
 
 test.for([
   ['core/service-run.klaim', '--no-chain'],
@@ -21,7 +17,10 @@ test.for([
   ['programs/order-payment-join.klaim'],
   ['coordination/choose.klaim', '--no-chain'],
   ['coordination/mobile-code.klaim'],
-  ['coordination/use.klaim'],
+  ['streams/interval-join.klaim'],
+  ['streams/after.klaim'],
+  ['streams/on-error.klaim'],
+  ['inputs/many-files.klaim'],
 ])('%j', async ([name, ...options]) => {
   const { path, expected } = runs.find((each) => each.name === name);
   const run = newName();
@@ -45,26 +44,6 @@ test.for([
   await eventually(async () => !(await isAlive(run)));
   expect(await submit()).toEqual(first);
 });
-
-const ordered = cases.filter(
-  ({ path, expected }) =>
-    !expected.command && /^on input.* (by|per|after) \w/m.test(readFileSync(path, 'utf8')),
-);
-
-test.concurrent.for(ordered)(
-  '$name is refused before anything is stored',
-  async ({ path, expected }, { expect }) => {
-    const name = newName();
-    const cluster = ['--db', POSTGRES, '--name', name, '--nimbus', NIMBUS];
-    expect(
-      await klaim(['submit', basename(path), ...expected.args, ...cluster], { cwd: dirname(path) }),
-    ).toMatchObject({
-      status: 2,
-      stderr: expect.stringMatching(/line \d+ has 'by', 'per' or 'after', which a cluster cannot run/),
-    });
-    expect(await sql('SELECT to_regnamespace($1)', [name])).toEqual([[null]]);
-  },
-);
 
 test('without chaining, values cross two workers unchanged, through a call, an update, a wait and a module that imports and logs', async () => {
   const { submit, cwd } = project({
@@ -145,18 +124,7 @@ test('Ctrl-C and --detach leave it going, the password stays here, and a finishe
   child.stdin.write('one\n');
   await until(({ stdout }) => stdout !== '');
 
-  const nimbus = new Nimbus(NIMBUS);
-  const stored = readdirSync(clusterHome(), { recursive: true, encoding: 'utf8' }).filter(
-    (path) => path.includes(name) && path.endsWith('job.json'),
-  );
-  expect(stored.length).toBeGreaterThan(0);
-  const exposed = [
-    JSON.stringify(await nimbus.configOf((await nimbus.topology(name)).id)),
-    ...stored.map((path) => readFileSync(join(clusterHome(), path), 'utf8')),
-    execFileSync('ps', ['-ww', '-o', 'args=', '-p', taskPids().join()], { encoding: 'utf8' }),
-    workerLogs(),
-    daemonLogs(),
-  ].join();
+  const exposed = await exposedBy(name);
   for (const secret of [new URL(POSTGRES).password, 'secret-param'])
     expect(exposed.includes(secret), secret).toBe(false);
 

@@ -1,11 +1,15 @@
+import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import pg from 'pg';
-import { onTestFinished, vi } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
+import { clusterHome } from '../../scripts/cluster/confinement.mjs';
 import { startPgBouncer } from '../../scripts/cluster/postgres.mjs';
 import { Nimbus } from '../../server/src/storm/nimbus.js';
 import { klaim, start } from '../support/command.js';
 import { scratch } from '../support/files.js';
-import { NIMBUS, POSTGRES } from './cluster.js';
+import { daemonLogs, NIMBUS, POSTGRES, taskPids, workerLogs } from './cluster.js';
 
 export const newName = () => `test_${randomBytes(4).toString('hex')}`;
 
@@ -45,7 +49,7 @@ export function project(files) {
     cwd,
     name,
     run: (options = [], stdin = '') => klaim(['run', ...stored, ...options], { cwd, stdin }),
-    submit: (options = [], stdin = '') => klaim(submission(options), { cwd, stdin }),
+    submit: (options = [], stdin = '', env = {}) => klaim(submission(options), { cwd, stdin, env }),
     status: (...options) => klaim(['status', ...stored.slice(1), ...options]),
     kill: (...options) => klaim(['kill', name, '--nimbus', NIMBUS, ...options]),
     begin: (...options) => {
@@ -61,4 +65,20 @@ export async function contentsOf(name) {
   const tables = await sql('SELECT tablename FROM pg_tables WHERE schemaname = $1 ORDER BY 1', [name]);
   const rows = tables.map(([table]) => `SELECT '${table}', stored::text FROM ${name}.${table} AS stored`);
   return sql(`${rows.join(' UNION ALL ')} ORDER BY 1, 2`);
+}
+
+/** All that Storm holds or shows of a topology that is going: config, upload, command lines and logs. */
+export async function exposedBy(name) {
+  const nimbus = new Nimbus(NIMBUS);
+  const stored = readdirSync(clusterHome(), { recursive: true, encoding: 'utf8' }).filter(
+    (path) => path.includes(name) && path.endsWith('job.json'),
+  );
+  expect(stored.length).toBeGreaterThan(0);
+  return [
+    JSON.stringify(await nimbus.configOf((await nimbus.topology(name)).id)),
+    ...stored.map((path) => readFileSync(join(clusterHome(), path), 'utf8')),
+    execFileSync('ps', ['-ww', '-o', 'args=', '-p', taskPids().join()], { encoding: 'utf8' }),
+    workerLogs(),
+    daemonLogs(),
+  ].join();
 }

@@ -1,7 +1,6 @@
 import { Client, type Ending } from '../cluster/client/client.js';
 import { finalState } from '../cluster/client/final-state.js';
 import { killRun } from '../cluster/client/kill.js';
-import { patiently } from '../cluster/client/patience.js';
 import { OutputFiles } from '../io/output/output-files.js';
 import { checkLaunch } from '../io/set-up.js';
 import { UsageError } from '../model/errors.js';
@@ -22,6 +21,7 @@ export function submitCommand(path: string, options: SubmitOptions, results: Res
     parallelism = workers,
     chain: isChained,
     append = false,
+    upgrade = false,
     detach = false,
     json = false,
   } = options;
@@ -36,20 +36,34 @@ export function submitCommand(path: string, options: SubmitOptions, results: Res
     const launch = launchOf(path, written, options);
     // The modules are loaded here too, so that one that is broken never reaches the cluster.
     const { program, sources, topics, services, destinations } = await checkLaunch(topology, launch);
-    if (topics.length > 0) throw new UsageError("A topic can be read only with 'klaim run'.");
+    const ordering = program.orderingTrigger;
+    if (ordering && !isChained)
+      throw new UsageError(
+        `The trigger on line ${ordering.span.line} has 'by', 'per' or 'after', so one task takes all steps. Leave out --no-chain.`,
+      );
+    const followed = sources.find(({ input }) => input.followed);
+    if (followed && detach)
+      throw new UsageError(
+        `Following ${followed.name} needs a client that stays to read it. Leave out --detach, or give the input as a Kafka topic.`,
+      );
     const client = await Client.connect({
       ...launch,
       written,
       program,
       sources,
+      topics,
+      destinations,
       address,
       nimbus,
       delivery,
-      workers,
+      // The leader of an ordered run needs other workers only for its services.
+      workers: ordering && services.size === 0 ? 1 : workers,
       parallelism,
       isChained,
       append,
+      upgrade,
       detach,
+      onNotice: tell,
     });
     onInterrupt(() => client.interrupt());
 
@@ -75,17 +89,14 @@ export function submitCommand(path: string, options: SubmitOptions, results: Res
           `${client.removalFailure.message}\nSo the topology ${address.name} may still hold its slots. To remove it: ${killLine(address.name, nimbus)}`,
         );
       });
-    if (ending.kind !== 'stopped' && ending.kind !== 'refused')
-      return leave(ending, address.name, nimbus, sources.length > 0);
+    if (ending !== 'stopped') return leave(ending, address.name, nimbus, sources.length > 0);
 
-    const [run, outcome] = await patiently(() => finalState(client.run, services));
-    const refusal =
-      ending.kind === 'refused' ? ({ status: 'failed', error: ending.error } as const) : undefined;
-    return presentation.showResult(run, outcome ?? refusal ?? { status: 'interrupted' }, printer, file);
+    const [run, outcome] = await finalState(client.run, services);
+    return presentation.showResult(run, outcome ?? { status: 'interrupted' }, printer, file);
   });
 }
 
-function leave({ kind }: Ending, name: string, nimbus: Nimbus, hasInput: boolean): number {
+function leave(kind: Ending, name: string, nimbus: Nimbus, hasInput: boolean): number {
   if (kind === 'withdrawn') {
     tell(
       'Interrupted before all tasks had started, so the run is withdrawn. The same command submits it again.',

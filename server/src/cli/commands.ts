@@ -55,7 +55,8 @@ const NIMBUS_HELP = "the cluster's Nimbus, or all of them with commas between";
 const SUBMIT_NOTES = `
 The same command attaches to a run that is going, resumes one that was stopped, and shows the
 result of one that has finished. A password in --db stays on this machine; the workers find
-theirs in PGPASSWORD or ~/.pgpass.`;
+theirs in PGPASSWORD or ~/.pgpass. They read a Kafka topic themselves, so --follow --detach
+goes on with no client.`;
 
 /** Each command's code is loaded only when it is chosen, which keeps the start quick. */
 export function defineCommands(perform: Performer): Command {
@@ -150,6 +151,7 @@ export function defineCommands(perform: Performer): Command {
     .option('--workers <n>', 'worker slots to use', wholeNumber(1), 1)
     .addOption(parallelismOption('as many as workers'))
     .option('--no-chain', 'make every operation a Storm component of its own')
+    .option('--upgrade', 'let a changed program, or changed params, carry the run on')
     .option('--detach', 'leave once the tasks run and the input is handed over')
     .addHelpText('after', `${SUBMIT_NOTES}\n${EXIT_STATUSES}`)
     .action((file: string, options: SubmitOptions) =>
@@ -259,7 +261,7 @@ function withLaunchOptions(command: Command): Command {
       new Option(
         '--follow',
         "read on at the end of each input's topic or last file, across rotation",
-      ).conflicts(['detach', 'schedule']),
+      ).conflicts(['schedule']),
     )
     .option(
       '--output <[name=]file>',

@@ -44,7 +44,8 @@ async function overviewOf({
   ];
 }
 
-function linesOf({ phase, isProvisional, error, inputs, clock, spaces, moving, waiting }: Status): string[] {
+function linesOf(status: Status): string[] {
+  const { phase, isProvisional, error, halt, trouble, inputs, clock, spaces, moving, waiting } = status;
   const inputText = (name: string | null): string => (name === null ? 'input' : `input ${name}`);
   const sizes = Object.entries(spaces);
   const partition = clock?.partition === undefined ? '' : `partition ${clock.partition} of `;
@@ -53,6 +54,8 @@ function linesOf({ phase, isProvisional, error, inputs, clock, spaces, moving, w
   return [
     `phase: ${phase}${isProvisional ? ', until more input comes' : ''}`,
     ...(error ? [`stopped by an error on ${lineText(error)}: ${error.message}`] : []),
+    ...(halt ? [`stopped: ${halt}`] : []),
+    ...(trouble ? [`held up: ${trouble}`] : []),
     ...inputs.map(({ name, records }) => `${inputText(name)}: ${counted(records, 'record')} read`),
     ...(clock ? [`clock: ${clock.time === null ? 'not started' : clockText(clock.time)}${holder}`] : []),
     ...sizes.slice(0, MOST_SPACES).map(([name, size]) => `space ${name}: ${counted(size, 'tuple')}`),

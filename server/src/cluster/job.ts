@@ -1,3 +1,4 @@
+import type { TopicPlan } from '../io/kafka/plan.js';
 import type { ComponentSpec, StormTopology } from '../model/storm-topology.js';
 import {
   CALL_STREAM,
@@ -19,7 +20,13 @@ export interface Job {
   readonly delivery: Delivery;
   readonly nimbus: string;
   readonly isChained: boolean;
+  /** One task runs it, in the order that its triggers ask for. */
+  readonly isOrdered: boolean;
   readonly parallelism: number;
+  /** The topics that the topology reads itself. */
+  readonly topics: readonly TopicPlan[];
+  /** The triggers that a client feeds. A live one has a pipe or a followed file, which may stay silent. */
+  readonly fed: readonly { readonly trigger: number; readonly isLive: boolean }[];
   /** For each service location, its module's path in the upload. */
   readonly modules: Readonly<Record<string, string>>;
 }
@@ -33,12 +40,14 @@ export const TASK_SCRIPT = 'task.cjs';
 export const RUN_KEY = 'klaim.run';
 export const SUBMISSION_KEY = 'klaim.submission';
 export const TASKS_KEY = 'klaim.tasks';
+export const CHAINED_KEY = 'klaim.chained';
+export const TOPICS_KEY = 'klaim.topics';
 
 /** The key in a component's config that says what its tasks are. */
 export const ROLE_KEY = 'klaim.role';
 
-/** The two roles of a chained topology, a system component's, or the index of one of the program's own. */
-export type Role = 'roots' | 'steps' | SystemComponent['role'] | number;
+/** The roles of a chained and of an ordered topology, a system component's, or the index of one of the program's own. */
+export type Role = 'roots' | 'steps' | 'leader' | SystemComponent['role'] | number;
 
 export const STEPS_STREAM = 'steps';
 
@@ -52,11 +61,12 @@ export interface ShellComponent {
 export function stormTopologyOf({
   topology,
   isChained,
+  isOrdered,
   parallelism,
   modules,
 }: Job): StormTopology<ShellComponent> {
   const { spouts, bolts } = isChained
-    ? chained(parallelism)
+    ? chained(isOrdered, parallelism)
     : { spouts: unchained(topology.spouts), bolts: unchained(topology.bolts) };
   const needed = Object.entries(bolts).filter(([id]) => id !== 'services' || Object.keys(modules).length > 0);
   return { spouts, bolts: Object.fromEntries(needed) };
@@ -73,7 +83,7 @@ function shell(role: Role): ShellComponent {
   return { command: 'node', script: TASK_SCRIPT, conf: { [ROLE_KEY]: role } };
 }
 
-function chained(parallelism: number): StormTopology<ShellComponent> {
+function chained(isOrdered: boolean, parallelism: number): StormTopology<ShellComponent> {
   const bolt = (
     role: Role,
     input: ComponentSpec<unknown>['common']['inputs'][number],
@@ -81,15 +91,18 @@ function chained(parallelism: number): StormTopology<ShellComponent> {
     object: shell(role),
     common: { inputs: [input], streams: {}, parallelism, config: {} },
   });
-  const streams = { [STEPS_STREAM]: TUPLE_FIELDS, [CALL_STREAM]: TUPLE_FIELDS };
+  const spout = isOrdered ? 'leader' : 'roots';
+  const streams = { ...(!isOrdered && { [STEPS_STREAM]: TUPLE_FIELDS }), [CALL_STREAM]: TUPLE_FIELDS };
   return {
     spouts: {
-      roots: { object: shell('roots'), common: { inputs: [], streams, parallelism: 1, config: {} } },
+      [spout]: { object: shell(spout), common: { inputs: [], streams, parallelism: 1, config: {} } },
     },
     bolts: {
-      steps: bolt('steps', { component: 'roots', stream: STEPS_STREAM, grouping: { type: 'shuffle' } }),
+      ...(!isOrdered && {
+        steps: bolt('steps', { component: spout, stream: STEPS_STREAM, grouping: { type: 'shuffle' } }),
+      }),
       services: bolt('services', {
-        component: 'roots',
+        component: spout,
         stream: CALL_STREAM,
         grouping: { type: 'fields', fields: ['key'] },
       }),

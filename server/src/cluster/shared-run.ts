@@ -13,7 +13,6 @@ import { hasStopped, readState, writeState, type State } from '../store/postgres
 import { FIRST_LOCAL_ID, WorkingSet, type WorkingSetParts } from '../store/postgres/working-set.js';
 import { appendLines, writeChanges } from '../store/postgres/write.js';
 import type { Changes } from '../store/rows.js';
-import type { Root } from '../store/store.js';
 
 /** One transaction: the embedded engine's own effects and stepper, over the part of the run that it loads. */
 export class Transaction {
@@ -21,8 +20,6 @@ export class Transaction {
   readonly clock: Clock;
   readonly effects: Effects;
   readonly stepper: Stepper;
-  /** The roots opened and not yet looked at. */
-  readonly opened: Root[] = [];
   readonly replayedRoots = new Set<number>();
   /** By component. */
   readonly steps = new Map<number, number>();
@@ -32,10 +29,10 @@ export class Transaction {
 
   constructor(
     readonly program: Program,
-    readonly delivery: Delivery,
+    delivery: Delivery,
     parts: WorkingSetParts,
-    choices: Choices,
-    readonly state: State,
+    readonly choices: Choices,
+    public state: State,
     databaseTime: number,
   ) {
     // All tasks go by the database's clock, whatever their own machines say.
@@ -43,7 +40,7 @@ export class Transaction {
     this.clock = { now: () => performance.now() + offset };
     this.store = new WorkingSet(parts);
     this.effects = new Effects(program, this.store, this.clock, choices, (cause, process) =>
-      this.opened.push(this.store.openRoot(cause, process)),
+      this.store.openRoot(cause, process),
     );
     this.stepper = new Stepper(program, this.store, this.effects, delivery, ({ id }) =>
       this.replayedRoots.has(id),
@@ -117,7 +114,7 @@ export class SharedRun {
     );
   }
 
-  private async write({ store, error, newState, steps }: Transaction): Promise<void> {
+  private async write({ store, error, state, newState, steps }: Transaction): Promise<void> {
     const { connection } = this;
     const mainVariables = store.encodedMainVariables;
     const stop = error && {
@@ -127,7 +124,7 @@ export class SharedRun {
       process: error.process && store.encode(error.process),
     };
     const changes = await this.withRealIds(store.takeChanges());
-    await writeChanges(connection, changes, this.parts.catalogue);
+    await writeChanges(connection, changes, this.parts.catalogue, state.checkpoint?.firstId);
     await addSteps(connection, this.task, steps);
     await appendLines(connection, changes.lines);
     if (mainVariables !== undefined) newState.mainVariables = mainVariables;

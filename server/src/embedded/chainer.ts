@@ -5,13 +5,14 @@ import { Context } from '../semantics/code/context.js';
 import type { Machine } from '../semantics/code/machine.js';
 import type { Effects } from '../semantics/effects.js';
 import type { Program } from '../semantics/program.js';
-import { ROOT_BUDGET } from '../semantics/step.js';
+import { ROOT_BUDGET, type Request, type Spaces } from '../semantics/step.js';
 import type { Cause, Root, Store } from '../store/store.js';
 
 export interface ChainerParts {
   readonly program: Program;
   readonly store: Store;
-  readonly effects: Effects;
+  readonly effects: Spaces &
+    Pick<Effects, 'continueInRoot'> & { suspend(request: Request, process: Process): unknown };
   /** Hears of each root that the store has got. */
   readonly admit: (root: Root) => void;
 }

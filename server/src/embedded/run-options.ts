@@ -17,6 +17,10 @@ export interface RunOptions {
   readonly maxSteps?: number;
   /** Chains no turns, so that an observer hears of every step. The schedule is the same. */
   readonly isStepwise?: boolean;
+  /** The steps before turns become long. */
+  readonly shortTurnsFor?: number;
+  /** How many tasks of a cluster stand behind the services. */
+  readonly serviceTasks?: number;
   readonly onStep?: StepListener;
   /** Hears of each root that will be replayed. */
   readonly onFailure?: (root: Root) => void;

@@ -29,7 +29,7 @@ import { Faults } from './faults.js';
 import { processOf, type Move } from './moves.js';
 import { RootQueue } from './root-queue.js';
 import type { RunOptions } from './run-options.js';
-import { Scheduler } from './scheduler.js';
+import { Scheduler, SHORT_TURNS_FOR } from './scheduler.js';
 import { ServiceCalls } from './service-calls.js';
 import { StepClock } from './step-clock.js';
 import { Triggers } from './triggers.js';
@@ -107,6 +107,7 @@ export class Run implements RunView {
       roots,
       clock,
       functions: services,
+      tasks: options.serviceTasks ?? 1,
       wake,
     }));
     const chaos = options.chaos ? { share: options.chaos, seed: options.seed ?? 0 } : undefined;
@@ -138,7 +139,7 @@ export class Run implements RunView {
       store,
       chainer,
       random,
-      keepsShortTurns,
+      shortTurnsFor: keepsShortTurns ? Infinity : (options.shortTurnsFor ?? SHORT_TURNS_FOR),
     });
     this.committer = storage && new Committer(this, storage, (root) => calls.enqueue(root));
     this.director = schedule && new Director(schedule.steps, this, calls);

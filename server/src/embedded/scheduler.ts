@@ -34,8 +34,8 @@ export interface SchedulerParts extends ComponentParts {
   readonly chainer: Chainer;
   /** Present under `--seed`. */
   readonly random: Random | undefined;
-  /** For a run with a seed, a schedule or injected faults, where every delivery matters. */
-  readonly keepsShortTurns: boolean;
+  /** In steps. Infinity for a run with a seed, a schedule or injected faults, where every delivery matters. */
+  readonly shortTurnsFor: number;
 }
 
 /**
@@ -71,7 +71,7 @@ export class Scheduler implements Clock, Pace {
   }
 
   get hasLongTurns(): boolean {
-    return this.steps >= SHORT_TURNS_FOR && !this.parts.keepsShortTurns;
+    return this.steps >= this.parts.shortTurnsFor;
   }
 
   noteHeavyStep(): void {

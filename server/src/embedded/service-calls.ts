@@ -48,6 +48,8 @@ export interface ServiceParts {
   readonly roots: RootQueue;
   readonly clock: Clock;
   readonly functions: ServiceFunctions;
+  /** Those that make the calls, each with a cap of its own. */
+  readonly tasks: number;
   /** Called when an answer arrives between two moves. */
   readonly wake: () => void;
 }
@@ -152,7 +154,7 @@ export class ServiceCalls {
 
   private admit(gate: Gate): void {
     remember(gate);
-    for (; gate.admitted < MAX_CALLS_IN_FLIGHT && gate.backlog.size > 0; gate.admitted++) {
+    for (; gate.admitted < MAX_CALLS_IN_FLIGHT * this.parts.tasks && gate.backlog.size > 0; gate.admitted++) {
       this.parts.roots.ready.push(gate.backlog.shift() as Root);
     }
   }

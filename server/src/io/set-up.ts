@@ -72,7 +72,7 @@ export async function loadProgram(
     onNotice,
   });
   if (storage.upgraded) onNotice?.(storage.upgraded);
-  return [program, { services, sources: storage.sources, storage }, storage.files];
+  return [program, { services, sources: storage.input, storage }, storage.files];
 }
 
 function filesInUse({ path, storage }: Launch, sources: readonly RecordSource[]): FileInUse[] {

@@ -41,7 +41,7 @@ export class UpgradeNeeded extends OptionError {
   ) {
     super(
       'upgrade',
-      `${reason} To carry it on with this one, give 'klaim run' the option --upgrade. To start over, choose another database.`,
+      `${reason} To carry it on with this one, add --upgrade. To start over, choose another database.`,
     );
   }
 }

@@ -216,6 +216,21 @@ export interface Changes {
   readonly lines: readonly Line[];
 }
 
+/** Consecutive records of one trigger, as their client has judged them. */
+export interface BacklogRow {
+  /** The number of the last. */
+  readonly last: number;
+  readonly arrivals: string;
+}
+
+/** The records that a client has handed to an ordered run on a cluster. They count as read, and come before all others. */
+export interface Backlog {
+  /** By trigger, the state after the last of them. The run may have taken them all. */
+  readonly handed: StreamState['inputs'];
+  /** The row with the record that follows so many. */
+  after(trigger: string, taken: number): Promise<BacklogRow | undefined>;
+}
+
 /** Where one run is kept, held by one process. Whatever goes wrong is thrown as a `UsageError`. */
 export interface Database {
   /** For messages; never holds a password. */
@@ -224,6 +239,7 @@ export interface Database {
   readonly run: RunRow | undefined;
   /** Undefined for a new run, and in format 1. */
   readonly text: ProgramText | undefined;
+  readonly backlog?: Backlog;
   /** Brings an older format up to date, in one transaction. Nothing is loaded or written before. */
   migrate(program: StoredProgram, naming: Naming): Promise<void>;
   /** Each in the order of its ids: as they are, or as they were at the checkpoint. */
@@ -242,4 +258,7 @@ export interface Overview {
   readonly spaces: ReadonlyMap<string, number>;
   readonly waiters: readonly string[];
   readonly roots: number;
+  /** Why a cluster has stopped the run, where that can be mended, and what keeps its tasks waiting. */
+  readonly halt?: string;
+  readonly trouble?: string;
 }

@@ -115,6 +115,8 @@ export interface StreamState {
 }
 
 export interface InputState {
+  /** How many of its records. */
+  readonly taken: number;
   /** Of its records' times. */
   readonly greatest: number;
   readonly late: number;

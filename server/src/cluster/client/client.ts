@@ -1,63 +1,26 @@
-import type { FileSource } from '../../io/input/file-source.js';
 import type { StoredLines } from '../../io/output/output-files.js';
-import { fingerprintOf, programToUpgrade } from '../../io/storage/fingerprint.js';
-import type { ResumedSource } from '../../io/storage/input/resumed-source.js';
-import { UsageError, type InputError } from '../../model/errors.js';
-import type { Written } from '../../model/program-text.js';
-import type { Program } from '../../semantics/program.js';
-import type { Delivery } from '../../semantics/stepper.js';
+import { fingerprintOf } from '../../io/storage/fingerprint.js';
+import { UsageError } from '../../model/errors.js';
 import { tickersOf } from '../../semantics/ticks.js';
-import { FORMAT_VERSION } from '../../store/durable/formats.js';
-import { withoutPassword, type RunAddress } from '../../store/postgres/address.js';
+import { withoutPassword } from '../../store/postgres/address.js';
+import { unbundle } from '../../store/postgres/bundles.js';
 import { Connection } from '../../store/postgres/connection.js';
 import { databaseTime, lock, tasksCheckedIn } from '../../store/postgres/coordination.js';
-import { dropCheckpoint, linesAfter } from '../../store/postgres/database.js';
-import {
-  ensureSchema,
-  hasSchema,
-  heldInOlderFormat,
-  migrate,
-  readText,
-  writeProgram,
-} from '../../store/postgres/schema.js';
+import { linesAfter } from '../../store/postgres/database.js';
+import { writeProgram } from '../../store/postgres/schema.js';
 import { hasStopped, readState, writeState, type State } from '../../store/postgres/state.js';
 import type { Line } from '../../store/store.js';
-import { NimbusError, type Nimbus } from '../../storm/nimbus.js';
-import { Wakeup } from '../../system/wakeup.js';
+import { NimbusError } from '../../storm/nimbus.js';
+import { Feeder } from '../feeder.js';
+import { toBacklog, toRoots } from '../outlets.js';
+import { patiently } from '../patience.js';
 import { SharedRun } from '../shared-run.js';
-import {
-  deploy,
-  findDeployment,
-  nameTaken,
-  requireSlots,
-  startupTrouble,
-  type Deployment,
-} from './deployment.js';
-import { hasFinishedProvisionally, unreadInput } from './earlier-run.js';
-import { Feeder } from './feeder.js';
-import { patiently } from './patience.js';
-
-export interface Submission {
-  readonly program: Program;
-  readonly written: Written;
-  readonly sources: readonly FileSource[];
-  /** That of the program. */
-  readonly folder: string;
-  readonly settings: ReadonlyMap<string, string>;
-  readonly address: RunAddress;
-  readonly nimbus: Nimbus;
-  readonly delivery: Delivery;
-  readonly workers: number;
-  readonly parallelism: number;
-  readonly isChained: boolean;
-  readonly append: boolean;
-  readonly detach: boolean;
-}
+import { deploy, startupTrouble, type Deployment } from './deployment.js';
+import { admit, type Admitted } from './earlier-run.js';
+import type { Submission } from './submission.js';
 
 /** How following a run ended. Only `detached` and `interrupted` are meant to leave the topology. */
-export type Ending =
-  | { readonly kind: 'stopped' | 'detached' | 'interrupted' | 'withdrawn' }
-  | { readonly kind: 'refused'; readonly error: InputError };
+export type Ending = 'stopped' | 'detached' | 'interrupted' | 'withdrawn';
 
 const POLL_MS = 30;
 const NIMBUS_POLL_MS = 1000;
@@ -66,8 +29,12 @@ const CLIENT_TASK = 0;
 
 /** Submits a run or attaches to it, feeds it and follows its output. It holds nothing that the store does not. */
 export class Client {
-  private readonly wakeup = new Wakeup();
   private isInterrupted = false;
+  private deployment: Deployment | undefined;
+  /** What the tasks had to say when it last looked. */
+  private heard: Pick<State, 'trouble' | 'notice'> = {};
+  /** As it was found. */
+  readonly state: State;
   readonly feeder: Feeder;
   /** Why the topology is still there, although it should have been removed. */
   removalFailure: NimbusError | undefined;
@@ -75,47 +42,23 @@ export class Client {
   private constructor(
     private readonly submission: Submission,
     readonly run: SharedRun,
-    /** As it was found. */
-    readonly state: State,
-    private deployment: Deployment | undefined,
-    private readonly launchSeconds: number,
-    sources: readonly ResumedSource[],
+    private readonly admitted: Admitted,
   ) {
-    this.feeder = new Feeder(run, sources, state, this.wakeup);
+    const { connection, program } = run;
+    ({ state: this.state, deployment: this.deployment } = admitted);
+    const outlet = program.orderingTrigger
+      ? toBacklog(connection)
+      : toRoots(connection, this.deployment?.isChained ?? submission.isChained);
+    this.feeder = new Feeder('files', run, admitted.files, this.state, outlet);
   }
 
   /** Makes every check that needs no topology. A refusal leaves cluster and database as they were. */
   static async connect(submission: Submission): Promise<Client> {
-    const { program, nimbus, address, delivery, written } = submission;
-    const ordering = program.orderingTrigger;
-    if (ordering)
-      throw new UsageError(
-        `The trigger on line ${ordering.span.line} has 'by', 'per' or 'after', which a cluster cannot run. Use 'klaim run', with --db for a run that survives a crash.`,
-      );
+    const { program, address, delivery } = submission;
     tickersOf(program);
     const connection = new Connection(address, 'shared');
-    const state = (await hasSchema(connection)) ? await readState(connection) : {};
-    const { description: name } = connection;
-    if (state.fingerprint) {
-      const stored = { name, fingerprint: state.fingerprint, text: await readText(connection, state) };
-      programToUpgrade(stored, program, { ...written, fingerprint: fingerprintOf(program, delivery) }, false);
-    }
-    const sources = await unreadInput(submission, state, name);
-    const hasFinished = await hasFinishedProvisionally(connection, state);
-
-    const isOver = hasFinished || state.isFinished || state.error !== undefined;
-    const deployment = isOver ? undefined : await findDeployment(nimbus, address.name);
-    if (deployment && (state.runId === undefined || deployment.runId !== state.runId))
-      throw nameTaken(nimbus, address.name);
-    // Tasks that Storm is restarting hold no lock.
-    if (deployment && state.format !== FORMAT_VERSION) throw heldInOlderFormat(connection);
-    if (!deployment && !isOver) await requireSlots(nimbus, submission.workers);
-    const launchSeconds = isOver ? 0 : await nimbus.launchSeconds();
-    await ensureSchema(connection);
-    await migrate(connection, { text: written.text, outputs: program.outputs }, program.names);
-    if (hasFinished) await writeState(connection, { isFinished: true });
-    const run = await SharedRun.join(connection, program, delivery, CLIENT_TASK);
-    return new Client(submission, run, await readState(connection), deployment, launchSeconds, sources);
+    const admitted = await admit(submission, connection);
+    return new Client(submission, await SharedRun.join(connection, program, delivery, CLIENT_TASK), admitted);
   }
 
   get isOver(): boolean {
@@ -123,7 +66,7 @@ export class Client {
   }
 
   get isAttaching(): boolean {
-    return this.deployment !== undefined && !this.state.halt;
+    return this.admitted.deployment !== undefined;
   }
 
   /** Undefined for a new run. */
@@ -135,7 +78,7 @@ export class Client {
 
   interrupt(): void {
     this.isInterrupted = true;
-    this.wakeup.ring();
+    this.feeder.wakeup.ring();
   }
 
   /** Shows the lines after the first `shown`. `print` may hold it back, and resolves to whether it has written them. */
@@ -146,7 +89,7 @@ export class Client {
   ): Promise<Ending> {
     if (!this.isOver) {
       if (!this.isAttaching) await this.submit();
-      if (!(await this.awaitTasks())) return { kind: 'withdrawn' };
+      if (!(await this.awaitTasks())) return 'withdrawn';
       onStarted();
     }
     const { connection } = this.run;
@@ -155,9 +98,8 @@ export class Client {
       // The run's lock goes with a lost connection, and the lines may have been taken back since.
       if (state.runId !== this.state.runId)
         throw new UsageError(`Another command has taken over the run in ${connection.description}.`);
-      const refusal = this.feeder.refusal;
-      if (refusal && (await this.feeder.hasDrained())) await this.remove();
-      else if (hasStopped(state) && this.deployment) await this.remove();
+      if (hasStopped(state) && this.deployment) await this.remove();
+      if (!this.isOver) this.passOn(state);
 
       const lines =
         this.submission.detach && this.deployment ? [] : await patiently(() => linesAfter(connection, count));
@@ -166,38 +108,43 @@ export class Client {
         count += lines.length;
         if (areShown) await patiently(() => writeState(connection, { linesShown: count }));
       } else if (!this.deployment) {
-        return refusal && !hasStopped(state) ? { kind: 'refused', error: refusal } : { kind: 'stopped' };
+        return 'stopped';
       }
       if (!this.deployment) continue;
-      const isFed = state.isSealed || state.phase === 'end' || this.feeder.input.sources.length === 0;
-      if (this.submission.detach && isFed) return { kind: 'detached' };
+      // A bad record is worth staying for, since the run is about to stop there.
+      const isFed = this.feeder.isDone && Object.values(state.ends ?? {}).every((end) => end === true);
+      if (this.submission.detach && isFed) return 'detached';
 
       const hasFed = await this.feeder.feed(state, !this.submission.detach);
       if (performance.now() > nextLook) nextLook = await this.requireTopology();
-      if (!hasFed && lines.length === 0) await this.wakeup.sleep(POLL_MS);
+      if (!hasFed && lines.length === 0) await this.feeder.wakeup.sleep(POLL_MS);
     }
-    return { kind: 'interrupted' };
+    return 'interrupted';
+  }
+
+  private passOn({ trouble, notice }: State): void {
+    const { onNotice } = this.submission;
+    if (trouble !== this.heard.trouble)
+      onNotice(trouble ? `${trouble} The topology keeps trying.` : 'The topology is reading again.');
+    if (notice && notice !== this.heard.notice) onNotice(notice);
+    this.heard = { trouble, notice };
   }
 
   private async submit(): Promise<void> {
     const { program, nimbus, address, delivery, folder, workers, parallelism, isChained, settings } =
       this.submission;
     const { connection } = this.run;
-    if (this.deployment) {
-      await this.remove();
-      await findDeployment(nimbus, address.name);
-    }
+    if (!isChained) await unbundle(connection);
     const now = await databaseTime(connection);
     await writeState(connection, {
-      halt: undefined,
+      ...{ halt: undefined, ends: undefined, trouble: undefined, notice: undefined },
       settings: [...settings],
       epoch: now - (this.state.time ?? 0),
     });
     await this.run.transact(async ({ effects, newState }) => {
       await lock(connection, 'phases');
-      const { fingerprint, checkpoint } = await readState(connection);
+      const { fingerprint } = await readState(connection);
       await writeProgram(connection, { text: this.submission.written.text, outputs: program.outputs });
-      if (checkpoint) await dropCheckpoint(connection);
       if (fingerprint) return;
       const main = program.mainProcess();
       if (main) effects.continueInRoot('main', main);
@@ -207,6 +154,9 @@ export class Client {
       topology: program.topology,
       address: { ...address, url: withoutPassword(address.url) },
       runId: this.state.runId as string,
+      isOrdered: program.orderingTrigger !== undefined,
+      topics: this.admitted.topics,
+      fed: this.admitted.files.map(({ trigger, size }) => ({ trigger, isLive: size === undefined })),
     };
     this.deployment = await deploy(
       nimbus,
@@ -220,13 +170,13 @@ export class Client {
   private async awaitTasks(): Promise<boolean> {
     const { nimbus, address } = this.submission;
     const { connection } = this.run;
-    const { launchSeconds } = this;
+    const { launchSeconds } = this.admitted;
     const { submission, tasks } = this.deployment as Deployment;
     try {
       for (
         const deadline = performance.now() + 1000 * launchSeconds;
         ;
-        await this.wakeup.sleep(4 * POLL_MS)
+        await this.feeder.wakeup.sleep(2 * POLL_MS)
       ) {
         const count = await patiently(() => tasksCheckedIn(connection, submission));
         if (count >= tasks || hasStopped(await patiently(() => readState(connection)))) return true;

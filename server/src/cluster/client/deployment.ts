@@ -1,15 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
+import type { TopicPlan } from '../../io/kafka/plan.js';
 import { UsageError } from '../../model/errors.js';
 import { counted, shortened } from '../../model/prose.js';
 import type { Nimbus } from '../../storm/nimbus.js';
 import {
+  CHAINED_KEY,
   REPORT_PREFIX,
   RUN_KEY,
   stormTopologyOf,
   SUBMISSION_KEY,
   taskCount,
   TASKS_KEY,
+  TOPICS_KEY,
   type Job,
 } from '../job.js';
 import { packJob } from './upload.js';
@@ -20,6 +23,9 @@ export interface Deployment {
   readonly runId: string | undefined;
   readonly submission: string;
   readonly tasks: number;
+  readonly isChained: boolean;
+  /** What tells the topics that it reads from others. */
+  readonly topics: string;
 }
 
 const POLL_MS = 250;
@@ -38,7 +44,13 @@ export async function findDeployment(nimbus: Nimbus, name: string): Promise<Depl
     runId: config[RUN_KEY] as string | undefined,
     submission: String(config[SUBMISSION_KEY]),
     tasks: Number(config[TASKS_KEY]),
+    isChained: config[CHAINED_KEY] === true,
+    topics: String(config[TOPICS_KEY]),
   };
+}
+
+export function topicsMark(plans: readonly TopicPlan[]): string {
+  return JSON.stringify(plans.map(({ input, id, isFollowed }) => [input, id, isFollowed]).sort());
 }
 
 export function nameTaken(nimbus: Nimbus, name: string): UsageError {
@@ -69,11 +81,19 @@ export async function deploy(
 ): Promise<Deployment> {
   const [job, archive] = await packJob({ ...partial, submission: randomUUID() }, folder);
   const topology = stormTopologyOf(job);
-  const deployment = { runId: job.runId, submission: job.submission, tasks: taskCount(topology) };
+  const deployment = {
+    runId: job.runId,
+    submission: job.submission,
+    tasks: taskCount(topology),
+    isChained: job.isChained,
+    topics: topicsMark(job.topics),
+  };
   const config = {
     [RUN_KEY]: deployment.runId,
     [SUBMISSION_KEY]: deployment.submission,
     [TASKS_KEY]: deployment.tasks,
+    [CHAINED_KEY]: deployment.isChained,
+    [TOPICS_KEY]: deployment.topics,
     ...reliableConfig(workers),
     // A timeout only costs a replay, which finds its steps taken or joins its call. So it can be short.
     'topology.message.timeout.secs': 10,

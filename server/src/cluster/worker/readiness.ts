@@ -16,10 +16,10 @@ export function isReady(transaction: Transaction, process: Process): boolean {
   }
 }
 
-function canServe({ store, program }: Transaction, request: Request): boolean {
+export function canServe({ store, program }: Transaction, request: Request): boolean {
   switch (request.kind) {
     case 'out': {
-      const fields = putBy(program, request);
+      const fields = program.isOutput(request.location) ? undefined : putBy(program, request);
       return !fields || store.hasWaitersFor(request.location, [fields]);
     }
     case 'match':

@@ -9,12 +9,16 @@ import {
   streamTo,
 } from '../../model/topology.js';
 import { groupingKey } from '../../semantics/grouping-key.js';
+import { BUNDLE_LANE } from '../../store/postgres/bundles.js';
 import { Wakeup } from '../../system/wakeup.js';
 import { STEPS_STREAM, type Role } from '../job.js';
 import { Coordinator } from './coordinator.js';
+import { Emitter } from './emitter.js';
+import { leaveIfDropped } from './leaving.js';
 import { RootLanes } from './root-lanes.js';
 import { takeSteps } from './step-batch.js';
 import { reportTrouble, routeFrom, type TaskContext } from './task-context.js';
+import { Topics } from './topics.js';
 import { pack, type WireTurn } from './wire.js';
 
 interface Emission {
@@ -25,21 +29,17 @@ interface Emission {
 
 /** Chained: for each task of `steps`, the roots of one lane that may be in flight. */
 const ROOTS_TO_A_TASK = 10_000;
+const BUNDLES_TO_A_TASK = 2;
 const LONGEST_TUPLE = 1 << 20;
 /** The database is asked again at once after an ack, and otherwise ever more rarely, within these bounds. */
 const [SHORTEST_POLL_MS, LONGEST_POLL_MS] = [5, 40];
-/** Storm asks an idle spout a thousand times a second. Waiting a little before answering saves most of a core. */
-const IDLE_ANSWER_MS = 10;
 
 /** Emits the open roots of its lanes until they are acked. One spout of each topology also coordinates the run. */
 export class RootSpout {
   private readonly lanes: RootLanes;
   private readonly coordinator: Coordinator | undefined;
-  private readonly inFlight = new Map<string, number[]>();
+  private readonly emitter: Emitter;
   private readonly settled = new Wakeup();
-  private readonly prepared = new Wakeup();
-  private ready: Emission[] = [];
-  private messages = 0;
 
   constructor(
     private readonly context: TaskContext,
@@ -52,32 +52,16 @@ export class RootSpout {
       .map(({ index }) => String(index));
     const names = role === 'roots' ? ['resume', 'calls', ...spouts] : [String(role)];
     const capacity = job.isChained ? ROOTS_TO_A_TASK * job.parallelism : MAX_OPEN_ROOTS;
-    this.lanes = new RootLanes(new Map(names.map((name) => [name, name === 'calls' ? calls : capacity])));
+    const capacities = new Map(names.map((name) => [name, name === 'calls' ? calls : capacity]));
+    if (job.isChained) capacities.set(BUNDLE_LANE, BUNDLES_TO_A_TASK * job.parallelism);
+    this.emitter = new Emitter(context.shell);
+    this.lanes = new RootLanes(capacities);
     this.coordinator = names.includes('calls') ? new Coordinator(context) : undefined;
   }
 
   serve(): void {
-    const settle = (verb: 'ack' | 'fail', id: string): void => {
-      this.lanes[verb](this.inFlight.get(id) ?? []);
-      this.inFlight.delete(id);
-      this.settled.ring();
-    };
-    this.context.shell.serveSpout({
-      next: async (emit) => {
-        if (this.ready.length === 0) await this.prepared.sleep(IDLE_ANSWER_MS);
-        for (const { stream, turns, key } of this.ready.splice(0)) {
-          const id = String(++this.messages);
-          this.inFlight.set(
-            id,
-            turns.map(({ root }) => root),
-          );
-          emit(stream, [pack(turns), key], id);
-        }
-      },
-      ack: (id) => settle('ack', id),
-      fail: (id) => settle('fail', id),
-    });
     void this.keepPolling();
+    if (this.coordinator) void new Topics(this.context).feed();
   }
 
   private async keepPolling(): Promise<never> {
@@ -92,7 +76,7 @@ export class RootSpout {
           delay = SHORTEST_POLL_MS;
         }
       } catch (error) {
-        await this.coordinator?.leaveIfDropped(error);
+        if (this.coordinator) await leaveIfDropped(this.context, error);
         await reportTrouble(shell, error);
       }
       await this.settled.sleep(delay);
@@ -104,14 +88,21 @@ export class RootSpout {
       reportTrouble(this.context.shell, error),
     );
     if (!emissions) return this.lanes.fail(turns.map(({ root }) => root));
-    this.ready = this.ready.concat(emissions);
-    this.prepared.ring();
+    for (const { stream, turns, key } of emissions) {
+      const roots = turns.map(({ root }) => root);
+      const onSettled = (isAcked: boolean): void => {
+        this.lanes[isAcked ? 'ack' : 'fail'](roots);
+        this.settled.ring();
+      };
+      this.emitter.emit({ stream, text: pack(turns), key, onSettled });
+    }
   }
 
   private async emissionsOf(lane: string, turns: readonly WireTurn[]): Promise<Emission[] | undefined> {
     const { job, run } = this.context;
     if (lane === 'calls')
       return turns.map((turn) => ({ stream: CALL_STREAM, turns: [turn], key: spread(turn.root) }));
+    if (lane === BUNDLE_LANE) return turns.map((turn) => ({ stream: STEPS_STREAM, turns: [turn], key: '' }));
     if (job.isChained)
       return split(turns, job.parallelism).map((part) => ({ stream: STEPS_STREAM, turns: part, key: '' }));
     if (typeof this.role !== 'number') return this.resumptions(turns);

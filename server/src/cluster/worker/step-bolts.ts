@@ -3,7 +3,7 @@ import type { ShellTuple } from '../../storm/multilang.js';
 import { Batcher } from './batcher.js';
 import { takeSteps } from './step-batch.js';
 import { reportTrouble, routeFrom, type TaskContext } from './task-context.js';
-import { pack, unpack, type WireTurn } from './wire.js';
+import { isBundle, pack, unpack, type WireTurn } from './wire.js';
 
 /** A transaction takes up about this many turns. More make it cheaper for each, and hold its locks longer. */
 const TURNS_TO_A_BATCH = 5000;
@@ -31,7 +31,7 @@ export function serveSteps({ job, shell, run }: TaskContext, component?: number)
   });
   shell.serveBolt((tuple) => {
     const turns = unpack(tuple.values[0]);
-    batcher.add([tuple, turns], turns.length);
+    batcher.add([tuple, turns], turns.some(isBundle) ? TURNS_TO_A_BATCH : turns.length);
   });
 }
 

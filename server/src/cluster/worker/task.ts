@@ -1,23 +1,26 @@
 import { readFileSync } from 'node:fs';
 import { loadServices } from '../../io/services/modules.js';
-import { messageOf } from '../../model/errors.js';
+import { InputError, messageOf } from '../../model/errors.js';
 import { sourceLine } from '../../model/protocol.js';
 import { isSpoutKind } from '../../model/topology.js';
 import { resolveSettings } from '../../semantics/params.js';
 import { Program } from '../../semantics/program.js';
 import { RunError } from '../../semantics/run-error.js';
 import { Connection } from '../../store/postgres/connection.js';
-import { checkIn } from '../../store/postgres/coordination.js';
+import { checkIn, hasCheckedIn } from '../../store/postgres/coordination.js';
 import { readState, writeState } from '../../store/postgres/state.js';
 import { connect, type Shell } from '../../storm/multilang.js';
 import { divert, reserveStdout } from '../../system/module-output.js';
 import { JOB_FILE, REPORT_PREFIX, ROLE_KEY, type Job, type Role } from '../job.js';
 import { SharedRun } from '../shared-run.js';
-import { removeTopology } from './coordinator.js';
+import { Leader } from './leader.js';
+import { removeTopology } from './leaving.js';
+import { serveRelayedCalls } from './relayed-calls.js';
 import { RootSpout } from './root-spout.js';
 import { ServicesBolt } from './services-bolt.js';
 import { serveReturns, serveSteps } from './step-bolts.js';
 import { reportTrouble, type TaskContext } from './task-context.js';
+import { Topics } from './topics.js';
 
 /** A task that has not reached the database by then removes its topology. The run can be submitted again. */
 const PATIENCE_MS = 120_000;
@@ -43,7 +46,8 @@ async function serveTask(): Promise<void> {
   const serve = await prepare(context, shell.conf[ROLE_KEY] as Role).catch((error: unknown) =>
     halt(context, error),
   );
-  if (!serve) return;
+  // No one else would remove the topology if this is the task that does.
+  if (!serve) return persist(context, () => removeTopology(job));
   await persist(context, () => checkIn(run.connection, job.submission, shell.context.taskid));
   serve();
 }
@@ -74,25 +78,33 @@ async function persist<Result>(
 }
 
 async function prepare(context: TaskContext, role: Role): Promise<() => void> {
-  const { job, run } = context;
+  const { job, run, shell } = context;
   if (role === 'steps') return () => serveSteps(context);
   if (role === 'return') return () => serveReturns(context);
   if (typeof role === 'number' && !isSpoutKind(run.program.component(role).kind))
     return () => serveSteps(context, role);
+  const readsTopics = role === 'leader' || role === 'roots' || role === 'calls';
+  if (
+    readsTopics &&
+    !(await persist(context, () => hasCheckedIn(run.connection, job.submission, shell.context.taskid)))
+  )
+    await new Topics(context).check();
+  if (role === 'leader') return () => void new Leader(context).serve();
   if (role !== 'services') return () => new RootSpout(context, role).serve();
   const locations = job.topology.locations.map((location) => ({
     ...location,
     module: new Map(Object.entries(job.modules)).get(location.name),
   }));
   const services = await loadServices(locations, '.');
+  if (job.isOrdered) return () => serveRelayedCalls(context, services);
   return () => new ServicesBolt(context, services).serve();
 }
 
-/** The coordinator sees it and removes the topology. */
 async function halt(context: TaskContext, error: unknown): Promise<undefined> {
   const halted = {
     message: `On a worker: ${messageOf(error)}`,
-    ...(error instanceof RunError ? sourceLine(error) : { line: 1 }),
+    ...(error instanceof RunError || error instanceof InputError ? sourceLine(error) : { line: 1 }),
+    cause: error instanceof InputError ? ('input' as const) : undefined,
   };
   await persist(context, () => writeState(context.run.connection, { halt: halted }, true));
   return undefined;

@@ -23,3 +23,8 @@ export function unpack(text: unknown): WireTurn[] {
     return { root, attempt, step, limit, at, process: parts.at(-1) as string };
   });
 }
+
+/** It stands for many records, which its task reads from the database. */
+export function isBundle({ process }: WireTurn): boolean {
+  return process === '';
+}

@@ -74,7 +74,8 @@ class Channel implements InputChannel {
   }
 
   get state(): InputState {
-    return { greatest: this.greatest, late: this.late, reported: [...this.reported.keys()] };
+    const { taken, greatest, late } = this;
+    return { taken, greatest, late, reported: [...this.reported.keys()] };
   }
 
   take(): Arrival | undefined {
@@ -94,6 +95,11 @@ class Channel implements InputChannel {
     const { batches, reported } = this;
     for (let batch; !this.refusal && !this.isPaused && (batch = batches.current);) {
       const { position } = batches;
+      if (batch.arrivals) {
+        const arrival = this.pass(batch.arrivals[position]);
+        if (arrival) return arrival;
+        continue;
+      }
       const number = this.taken + 1;
       const verdict = this.judge.judge(batch.records[position] as SourceRecord, number, this.greatest);
       remember(this);
@@ -118,6 +124,14 @@ class Channel implements InputChannel {
       this.refusal = batches.end;
     }
     return undefined;
+  }
+
+  private pass(arrival: Arrival | undefined): Arrival | undefined {
+    remember(this);
+    this.taken++;
+    this.batches.step();
+    if (arrival?.time !== undefined && arrival.time > this.greatest) this.greatest = arrival.time;
+    return arrival;
   }
 
   private report(batch: RecordBatch, position: number, { cause }: Unreadable): Arrival {

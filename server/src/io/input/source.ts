@@ -1,4 +1,5 @@
 import type { Tuple } from '../../model/values.js';
+import type { Arrival } from '../../semantics/arrivals.js';
 import { isTopicUrl } from '../kafka/address.js';
 
 /** A record that cannot be read. Those after it still can. */
@@ -15,6 +16,8 @@ export interface RecordBatch {
   /** As the user gave it, or as a glob found it. */
   readonly file: string;
   readonly records: readonly SourceRecord[];
+  /** In place of the records, if another reader has judged them. One that it has passed over leaves a hole. */
+  readonly arrivals?: readonly (Arrival | undefined)[];
   /** Its record is the file's last, and has no line end. */
   readonly isUnended: boolean;
   /** Where a record begins, from 1. Only bad records are asked about, but any may turn out to be one. */

@@ -1,31 +1,25 @@
 import { Random } from '../../collections/random.js';
-import type { Written } from '../../model/program-text.js';
 import { isPostgresUrl } from '../../model/protocol.js';
 import type { Program } from '../../semantics/program.js';
-import type { Delivery } from '../../semantics/stepper.js';
 import { DurableStore } from '../../store/durable/durable-store.js';
-import { cursorsOfFormatOne } from '../../store/durable/format-one.js';
 import { addressOf } from '../../store/postgres/address.js';
 import type { Database, RunRow } from '../../store/rows.js';
 import type { FileSource } from '../input/file-source.js';
+import type { RecordSource } from '../input/source.js';
 import type { Destination } from '../output/destinations.js';
 import { OutputFiles } from '../output/output-files.js';
-import { fingerprintOf, isSameText, programToUpgrade } from './fingerprint.js';
-import { allWithoutNews, resumeAll, type Given } from './input/resume-topics.js';
-import { anyHasNews, type Positions, type StoredSource } from './input/resume.js';
+import { isSameText } from './fingerprint.js';
+import { afterBacklog, BackloggedSource, pendingIn } from './input/backlog.js';
+import type { StoredSource } from './input/resume.js';
+import { ResumedSource } from './input/resumed-source.js';
+import { planResumption, type Resumption, type ResumptionOptions } from './resumption.js';
 import { shapeCatalogue } from './shapes.js';
-import { Upgrade } from './upgrade/upgrade.js';
 
-export interface StorageOptions extends Written, Partial<Omit<Given, 'files'>> {
+export interface StorageOptions extends ResumptionOptions {
   /** The path of an SQLite file, or a PostgreSQL URL. */
   readonly db: string;
   /** Of the run in PostgreSQL. */
   readonly name: string;
-  /** Admits the input that the run does not know, without what it does. */
-  readonly append?: boolean;
-  /** Lets a changed program carry the run on. */
-  readonly upgrade?: boolean;
-  readonly delivery?: Delivery;
   readonly seed?: number;
 }
 
@@ -34,6 +28,8 @@ export interface Storage {
   readonly store: DurableStore;
   /** What it has not read. */
   readonly sources: readonly StoredSource[];
+  /** The same, after any records that a cluster has been handed and has not taken. */
+  readonly input: readonly RecordSource[];
   readonly files: OutputFiles;
   /** As it goes on; undefined for a new run. */
   readonly earlier: RunRow | undefined;
@@ -71,37 +67,19 @@ export async function storageIn(
   destinations: readonly Destination[],
   options: Omit<StorageOptions, 'db' | 'name'>,
 ): Promise<Storage> {
-  const { name, run, text } = database;
-  const fingerprint = fingerprintOf(program, options.delivery ?? 'exactly-once');
-  const old =
-    run &&
-    programToUpgrade(
-      { name, text, fingerprint: run.fingerprint },
-      program,
-      { ...options, fingerprint },
-      options.upgrade ?? false,
-    );
-  const upgrade = old && new Upgrade(name, old, program);
+  const resumption = await planResumption(database, program, fileSources, options);
+  return resumeIn(database, program, resumption, destinations, options);
+}
 
-  const { checkpoint } = run ?? {};
-  const base = checkpoint ?? run;
-  const positions: Positions = !base
-    ? {}
-    : !text
-      ? { cursors: cursorsOfFormatOne(base, program.names) }
-      : (upgrade?.carry(base) ?? base);
-  const isFinal = run?.phase === 'end' && !checkpoint;
-  const given = { files: fileSources, topics: options.topics ?? [], onNotice: options.onNotice };
-  const unread = await resumeAll(program, given, positions, {
-    database: name,
-    append: options.append ?? false,
-    began: run?.began,
-    isFinal,
-  });
-  const takesBack = checkpoint !== undefined && (upgrade !== undefined || (await anyHasNews(unread)));
-  const sources = run && checkpoint && !takesBack ? allWithoutNews(program, given, run) : unread;
-  if (sources !== unread) for (const source of unread) if ('partition' in source) source.close();
-
+/** An upgrade is committed here. Taking back waits for the next commit. */
+export async function resumeIn(
+  database: Database,
+  program: Program,
+  { fingerprint, old, upgrade, takesBack, sources }: Resumption,
+  destinations: readonly Destination[],
+  options: Pick<StorageOptions, 'text' | 'seed'>,
+): Promise<Storage> {
+  const { name, run, backlog } = database;
   const stored = { text: options.text, outputs: program.outputs };
   await database.migrate(stored, program.names);
   const store = await DurableStore.load(database, {
@@ -113,7 +91,21 @@ export async function storageIn(
   });
   const upgraded = upgrade?.apply(store, stored, fingerprint);
   const carried = store.earlier && upgrade?.carry(store.earlier);
-  const earlier = store.earlier && { ...store.earlier, ...carried };
+  const pending = pendingIn(backlog, run?.streams);
+  // Without any left, the backlog's names may be those of the old program.
+  const streams = afterBacklog(
+    old && pending.length === 0 ? undefined : backlog,
+    (carried ?? store.earlier)?.streams,
+    'reported',
+  );
+  const earlier = store.earlier && { ...store.earlier, ...carried, streams };
+  const input = sources.map((source) =>
+    backlog && source instanceof ResumedSource && pending.includes(source.key)
+      ? new BackloggedSource(program, source, backlog, streams?.inputs[source.key]?.taken ?? 0, () =>
+          Promise.resolve(source),
+        )
+      : source,
+  );
   const lines = run && {
     name,
     linesAfter: database.linesAfter.bind(database),
@@ -125,5 +117,5 @@ export async function storageIn(
     files.takeBack();
     await store.commit({ ...carried, files: files.stateAfter(store.linesOut) });
   }
-  return { store, sources, files, earlier, upgraded };
+  return { store, sources, input, files, earlier, upgraded };
 }

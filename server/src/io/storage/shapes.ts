@@ -1,7 +1,7 @@
 import { traitsOf } from '../../model/operation-table.js';
 import type { Operation } from '../../model/operations.js';
 import type { Program } from '../../semantics/program.js';
-import { ANYTHING, shapeOf } from '../../store/pattern.js';
+import { ANYTHING, BY_VALUE, Keys, shapeOf } from '../../store/pattern.js';
 import type { ShapeCatalogue, TableShapes } from '../../store/postgres/keys.js';
 
 interface Use {
@@ -9,6 +9,7 @@ interface Use {
   readonly location: string | undefined;
   readonly shape: string;
   readonly waits: boolean;
+  readonly updates: boolean;
   readonly isOneOfSeveral: boolean;
 }
 
@@ -34,10 +35,17 @@ function shapesOf(uses: readonly Use[], length: number): TableShapes {
   const distinct = (isWanted: (use: Use) => boolean): string[] => [
     ...new Set(uses.filter((use) => use.shape.length === length && isWanted(use)).map(({ shape }) => shape)),
   ];
+  const [waiting, updating] = [distinct(({ waits }) => waits), distinct(({ updates }) => updates)];
+  const isChosenAmong = distinct(({ isOneOfSeveral }) => isOneOfSeveral).length > 0;
+  const common = Array.from({ length }, (_, field) =>
+    [...updating, ...waiting].every((shape) => shape[field] === BY_VALUE) ? BY_VALUE : ANYTHING,
+  ).join('');
+  const hasLockKey = updating.length > 0 && !isChosenAmong && common.includes(BY_VALUE);
   return {
     keyed: distinct(({ shape }) => shape !== ANYTHING.repeat(length)),
-    waiting: distinct(({ waits }) => waits),
-    isChosenAmong: distinct(({ isOneOfSeveral }) => isOneOfSeveral).length > 0,
+    waiting,
+    isChosenAmong,
+    lockKey: hasLockKey ? new Keys(common) : undefined,
   };
 }
 
@@ -45,6 +53,7 @@ function usesOf(operation: Operation): Use[] {
   const { tables } = traitsOf(operation);
   return tables.flatMap(({ place, template, waits = false }) => {
     const location = place.kind === 'location' ? place.name : undefined;
-    return template ? { location, shape: shapeOf(template), waits, isOneOfSeveral: tables.length > 1 } : [];
+    const [updates, isOneOfSeveral] = [operation.kind === 'update', tables.length > 1];
+    return template ? { location, shape: shapeOf(template), waits, updates, isOneOfSeveral } : [];
   });
 }

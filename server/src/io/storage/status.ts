@@ -14,6 +14,9 @@ export interface Status {
   /** Whether more input would take its end back. */
   readonly isProvisional: boolean;
   readonly error: (SourceLine & { readonly message: string }) | null;
+  /** On a cluster: why it has stopped, where that can be mended, and what keeps its tasks waiting. */
+  readonly halt?: string;
+  readonly trouble?: string;
   readonly inputs: readonly { readonly name: string | null; readonly records: number }[];
   /** The data's. Its time is `null` until it has started. */
   readonly clock: {
@@ -31,7 +34,7 @@ export interface Status {
 
 /** Format 1 has no program, and so neither names for its inputs nor lines for its processes. */
 export function statusOf(
-  { spaces, waiters, roots }: Overview,
+  { spaces, waiters, roots, halt, trouble }: Overview,
   run: RunRow,
   program: Program | undefined,
 ): Status {
@@ -69,6 +72,8 @@ export function statusOf(
     phase,
     isProvisional: checkpoint !== undefined,
     error: error ? { ...sourceLine(error), message: error.message } : null,
+    halt,
+    trouble: halt === undefined ? trouble : undefined,
     inputs: Array.from(records, ([name, count]) => ({ name, records: count })),
     clock:
       streams?.time === undefined && !slowest

@@ -33,7 +33,7 @@ export class ProcessEncoder extends Encoder {
 
   constructor(
     private readonly naming: Naming,
-    blobs: Blobs,
+    blobs?: Blobs,
   ) {
     super(blobs);
   }

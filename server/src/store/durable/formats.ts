@@ -32,9 +32,13 @@ const MIGRATIONS: readonly Migration[] = [
     postgres: `ALTER TABLE klaim_tuples ADD background boolean NOT NULL DEFAULT false;
       ALTER TABLE klaim_waiters DROP CONSTRAINT klaim_waiters_pkey, ADD PRIMARY KEY (id, key);
       ALTER TABLE klaim_output ADD output text, ADD exact text;
+      ALTER TABLE klaim_roots ALTER process SET STORAGE EXTERNAL;
       CREATE OR REPLACE VIEW printed AS SELECT number, ${readable('line')} #>> '{}' AS line FROM klaim_output WHERE output IS NULL;
       CREATE OR REPLACE VIEW tuples AS SELECT id, location, length, ${readable('fields')} AS fields FROM klaim_tuples WHERE location <> '${PER_KEYS.name}';
       CREATE TABLE klaim_program (text text NOT NULL);
+      CREATE TABLE klaim_backlog (trigger text, last bigint, state text NOT NULL, arrivals text NOT NULL, PRIMARY KEY (trigger, last));
+      ALTER TABLE klaim_backlog ALTER arrivals SET STORAGE EXTERNAL;
+      CREATE UNLOGGED TABLE klaim_replies (call text PRIMARY KEY, reply text NOT NULL);
       CREATE TABLE klaim_kept_tuples (LIKE klaim_tuples);
       CREATE TABLE klaim_kept_waiters (LIKE klaim_waiters)`,
   },

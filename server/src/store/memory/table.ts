@@ -69,8 +69,8 @@ export class Table implements InPlace {
 
   /** For a tuple that is loaded after younger ones were added. */
   addOld(id: number, fields: Tuple, background: boolean): void {
-    // They are built again, oldest first, when they are next needed.
-    this.indexes = [];
+    // If that spoils the order within a key, they are built again when they are next needed.
+    if (this.indexes.some((index) => index.oldest(index.keyOf(fields)) !== NONE)) this.indexes = [];
     this.isInOrder = false;
     this.add(id, fields, background);
     this.first = this.order.before(this.first);

@@ -53,6 +53,7 @@ export async function sweepBlobs(connection: Connection): Promise<void> {
     WITH RECURSIVE
       horizon AS (SELECT coalesce(min(id), (SELECT last_value FROM klaim_ids)) AS id FROM klaim_roots),
       holders (text) AS (SELECT process FROM klaim_roots UNION ALL SELECT waiting FROM klaim_waiters
+        UNION ALL SELECT waiting FROM klaim_kept_waiters
         UNION ALL SELECT entry FROM klaim_journal UNION ALL SELECT value FROM klaim_run),
       live (hash) AS (
         SELECT ${references('text')} FROM holders WHERE text LIKE '%blob%'

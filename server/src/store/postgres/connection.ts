@@ -10,7 +10,7 @@ import { Session, type Isolation } from './session.js';
 export class DatabaseError extends UsageError {}
 
 /** The second half of each advisory lock's key. The first half is the run's. */
-export const LOCKS = { run: 0, creation: 1, gate: 2, phases: 3, input: 4, firstStripe: 100 } as const;
+export const LOCKS = { run: 0, creation: 1, gate: 2, phases: 3, input: 4, leader: 5, firstStripe: 100 } as const;
 
 /** The workers of a run that has just ended take a moment to go. */
 const LOCK_PATIENCE_MS = 5_000;
@@ -21,10 +21,13 @@ export class Connection {
   readonly lockSpace: number;
   private session: Promise<Session> | undefined;
 
-  /** `alone` is for `klaim run`, which works in memory and so must be the only writer. An onlooker takes no lock. */
+  /**
+   * `alone` is for `klaim run`, which works in memory and so must be the only writer. So does a `leader`, but it lets
+   * clients and tasks in. An onlooker takes no lock.
+   */
   constructor(
     readonly address: RunAddress,
-    private readonly sharing: 'alone' | 'shared' | 'onlooker',
+    private readonly sharing: 'alone' | 'leader' | 'shared' | 'onlooker',
   ) {
     this.description = describeAddress(address);
     this.lockSpace = createHash('sha256').update(address.name).digest().readInt32BE();
@@ -81,7 +84,7 @@ export class Connection {
     }
   }
 
-  /** A shared session starts anew at the next query. One that was alone has lost its lock, and must not. */
+  /** A shared session starts anew at the next query. Any other has lost its lock, and must not. */
   private async abandon(): Promise<void> {
     await this.close();
     if (this.sharing === 'shared') return;
@@ -93,7 +96,9 @@ export class Connection {
     const session = await Session.open(this.address.url, this.schema);
     if (this.sharing === 'onlooker') return session;
     try {
-      if (await this.claim(session, `pg_try_advisory_lock${this.sharing === 'shared' ? '_shared' : ''}`))
+      const { sharing } = this;
+      const isIn = await this.claim(session, `pg_try_advisory_lock${sharing === 'alone' ? '' : '_shared'}`);
+      if (isIn && (sharing !== 'leader' || (await this.claim(session, 'pg_try_advisory_lock', LOCKS.leader))))
         return session;
       throw inUse(this.description);
     } catch (error) {
@@ -102,11 +107,11 @@ export class Connection {
     }
   }
 
-  private async claim(session: Session, lock: string): Promise<boolean> {
+  private async claim(session: Session, lock: string, key: number = LOCKS.run): Promise<boolean> {
     for (const end = Date.now() + LOCK_PATIENCE_MS; Date.now() < end; await setTimeout(100)) {
       const [claim] = await session.query<{ held: boolean }>(`SELECT ${lock}($1, $2) AS held`, [
         this.lockSpace,
-        LOCKS.run,
+        key,
       ]);
       if (claim?.held) return true;
     }

@@ -82,6 +82,15 @@ export async function checkIn(connection: Connection, submission: string, task: 
   await connection.query('INSERT INTO klaim_tasks VALUES ($1, $2) ON CONFLICT DO NOTHING', submission, task);
 }
 
+export async function hasCheckedIn(
+  connection: Connection,
+  submission: string,
+  task: number,
+): Promise<boolean> {
+  const sql = 'SELECT FROM klaim_tasks WHERE submission = $1 AND task = $2';
+  return (await connection.query(sql, submission, task)).length > 0;
+}
+
 export async function tasksCheckedIn(connection: Connection, submission: string): Promise<number> {
   const sql = 'SELECT count(*) FROM klaim_tasks WHERE submission = $1';
   return (await connection.one<{ count: number }>(sql, submission)).count;

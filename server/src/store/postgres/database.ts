@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf, UsageError } from '../../model/errors.js';
 import { lineOf } from '../codec/tuple-rows.js';
-import { KEPT_TABLES, tableAt, takeBackSql } from '../durable/formats.js';
+import { FIRST_FORMAT, tableAt, takeBackSql } from '../durable/formats.js';
 import { cannotWrite } from '../durable/refusals.js';
 import {
   LINES_AT_A_TIME,
@@ -14,10 +14,13 @@ import {
 } from '../rows.js';
 import type { Line } from '../store.js';
 import type { RunAddress } from './address.js';
+import { backlogOn, trimBacklog } from './backlog.js';
+import { BUNDLE_LANE, unbundle } from './bundles.js';
 import { Connection, DatabaseError } from './connection.js';
+import { lock } from './coordination.js';
 import type { ShapeCatalogue } from './keys.js';
 import { ensureSchema, hasSchema, migrate, readText, TUPLE_COLUMNS, writeProgram } from './schema.js';
-import { readState, writeState, type State } from './state.js';
+import { mergedPositions, readState, writeState, type State } from './state.js';
 import { appendLines, writeChanges } from './write.js';
 
 /** For `klaim run`, which is the only writer while it lasts. */
@@ -27,8 +30,27 @@ export async function openPostgres(address: RunAddress, catalogue: ShapeCatalogu
   return databaseOn(connection, catalogue);
 }
 
-/** A whole run, as it stands while nothing else changes it. */
-export async function databaseOn(connection: Connection, catalogue: ShapeCatalogue): Promise<Database> {
+/** For the leader of an ordered run on a cluster. It alone writes tuples and processes, while a client feeds and follows it. */
+export function leadPostgres(connection: Connection, catalogue: ShapeCatalogue): Promise<Database> {
+  return databaseOn(connection, catalogue, async ({ run }) => {
+    await lock(connection, 'input');
+    const stored = await readState(connection);
+    const { phase, time, choices, streams, counts, mainVariables, error, checkpoint } = run;
+    return {
+      ...{ phase, time, choices, streams, counts, mainVariables, error },
+      ...mergedPositions(stored, run),
+      checkpoint:
+        stored.checkpoint ?? (checkpoint && { ...checkpoint, ...mergedPositions(stored, checkpoint) }),
+    };
+  });
+}
+
+/** A whole run, as it stands while nothing else changes it. `stateAfter` gives the state that a commit writes. */
+export async function databaseOn(
+  connection: Connection,
+  catalogue: ShapeCatalogue,
+  stateAfter: (commit: Commit) => State | Promise<State> = wholeState,
+): Promise<Database> {
   const rows = <Row>(table: string, columns: string, order: string): Promise<Row[]> =>
     connection.query<Row>(`SELECT ${columns} FROM ${table} ORDER BY ${order}`);
   const database: Database = {
@@ -36,12 +58,15 @@ export async function databaseOn(connection: Connection, catalogue: ShapeCatalog
     ...(await readRun(connection)),
     migrate: async (program, naming) => {
       await migrate(connection, program, naming);
+      await unbundle(connection);
       Object.assign(database, await readRun(connection));
     },
     load: async (checkpoint): Promise<Rows> => ({
       tuples: await rows(tableAt('tuples', checkpoint), TUPLE_COLUMNS, 'id'),
       waiters: await rows(tableAt('waiters', checkpoint), 'DISTINCT ON (id) id, waiting', 'id'),
-      roots: checkpoint ? [] : await rows('klaim_roots', 'id, cause, process', 'id'),
+      roots: checkpoint
+        ? []
+        : await rows(`klaim_roots WHERE lane <> '${BUNDLE_LANE}'`, 'id, cause, process', 'id'),
       journal: checkpoint ? [] : await rows('klaim_journal', 'root, step, entry', 'root, step'),
       blobs: await rows('klaim_blobs', 'hash, content', 'hash'),
       steps: await connection.query(
@@ -50,7 +75,10 @@ export async function databaseOn(connection: Connection, catalogue: ShapeCatalog
     }),
     write: (commit) =>
       connection
-        .transaction(() => write(connection, commit, catalogue))
+        .transaction(async () => {
+          await write(connection, commit, catalogue);
+          await writeState(connection, await stateAfter(commit));
+        })
         .catch((error: unknown) => {
           if (error instanceof UsageError && !(error instanceof DatabaseError)) throw error;
           throw cannotWrite(
@@ -71,13 +99,18 @@ export async function postgresOverview(address: RunAddress): Promise<Overview | 
     (await connection.query<{ cell: Cell }>(sql)).map(({ cell }) => cell);
   const read = async (): Promise<Overview> => ({
     ...(await readRun(connection)),
+    ...(await readState(connection).then(({ halt, trouble }) => ({ halt: halt?.message, trouble }))),
     spaces: new Map(
       await column<[string, number]>(
         'SELECT json_build_array(location, count(*)) AS cell FROM tuples GROUP BY location',
       ),
     ),
     waiters: await column('SELECT DISTINCT ON (id) waiting AS cell FROM klaim_waiters'),
-    roots: (await column<number>('SELECT count(*) AS cell FROM klaim_roots'))[0] as number,
+    roots: (
+      await column<number>(
+        `SELECT coalesce(sum(cardinality(string_to_array(process, chr(10)))), 0) AS cell FROM klaim_roots`,
+      )
+    )[0] as number,
   });
   try {
     return (await hasSchema(connection)) ? await connection.transaction(read, 'REPEATABLE READ') : undefined;
@@ -95,14 +128,8 @@ export async function linesAfter(connection: Connection, count: number): Promise
   return rows.map(lineOf);
 }
 
-/** Within a transaction. A cluster sets no rows aside, so once it goes on with a run, the end is final. */
-export async function dropCheckpoint(connection: Connection): Promise<void> {
-  await connection.query(KEPT_TABLES.map((table) => `DELETE FROM klaim_kept_${table};`).join(''));
-  await writeState(connection, { checkpoint: undefined });
-}
-
 /** One sequence stands for all the counters, so that a run can move between one process and a cluster. */
-async function readRun(connection: Connection): Promise<Pick<Database, 'run' | 'text'>> {
+export async function readRun(connection: Connection): Promise<Pick<Database, 'run' | 'text' | 'backlog'>> {
   const state = await readState(connection);
   const { fingerprint, phase = 'main', time = 0, cursors = {}, linesPrinted = 0, linesShown = 0 } = state;
   if (!fingerprint) return { run: undefined, text: undefined };
@@ -113,12 +140,13 @@ async function readRun(connection: Connection): Promise<Pick<Database, 'run' | '
     ...{ mainVariables, error, choices, lastLines, topics, streams, counts, files, checkpoint },
     counters: { nextId: next, nextRootId: next, freshLocations: next },
   };
-  return { run, text: await readText(connection, state) };
+  const backlog = state.format === FIRST_FORMAT ? undefined : await backlogOn(connection);
+  return { run, text: await readText(connection, state), backlog };
 }
 
 async function write(connection: Connection, commit: Commit, catalogue: ShapeCatalogue): Promise<void> {
-  const { changes, takesBackTo, setsAsideBelow = 0, program } = commit;
-  const { counters, ...run } = commit.run;
+  const { changes, takesBackTo, setsAsideBelow, program } = commit;
+  const { counters, streams } = commit.run;
   await connection.query(
     "SELECT setval('klaim_ids', greatest(last_value, $1)) FROM klaim_ids",
     Math.max(...Object.values(counters)),
@@ -127,24 +155,22 @@ async function write(connection: Connection, commit: Commit, catalogue: ShapeCat
     await connection.query(takeBackSql(takesBackTo));
     await writeState(connection, { linesPrinted: takesBackTo.linesPrinted });
   }
-  if (program) await writeProgram(connection, program);
-  for (const table of KEPT_TABLES) {
-    const kept = changes.removed[table].filter((id) => id < setsAsideBelow);
-    if (kept.length > 0)
-      await connection.query(
-        `INSERT INTO klaim_kept_${table} SELECT * FROM klaim_${table} WHERE id = ANY($1)`,
-        kept,
-      );
+  if (program) {
+    // The triggers may get other names.
+    await trimBacklog(connection, (await readState(connection)).streams?.inputs, false);
+    await writeProgram(connection, program);
   }
-  await writeChanges(connection, changes, catalogue);
+  await trimBacklog(connection, streams?.inputs);
+  await writeChanges(connection, changes, catalogue, setsAsideBelow);
   await appendLines(connection, changes.lines);
   // `run.counts` includes what a cluster has counted.
   await connection.query('DELETE FROM klaim_counts');
+}
+
+function wholeState({ run: { counters: _, ...run }, takesBackTo, setsAsideBelow, program }: Commit): State {
   // A topology whose workers are all down holds no lock. It must not go on with what it knew, nor past a checkpoint.
-  const makesCheckpoint = run.checkpoint !== undefined && commit.setsAsideBelow === undefined;
+  const makesCheckpoint = run.checkpoint !== undefined && setsAsideBelow === undefined;
   const renewal: State =
-    takesBackTo || program || makesCheckpoint
-      ? { runId: randomUUID(), isFinished: undefined, halt: undefined }
-      : {};
-  await writeState(connection, { files: undefined, ...run, ...renewal, isSealed: undefined });
+    takesBackTo || program || makesCheckpoint ? { runId: randomUUID(), isFinished: undefined } : {};
+  return { files: undefined, ...run, ...renewal, ends: undefined, halt: undefined, trouble: undefined };
 }

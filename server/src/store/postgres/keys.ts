@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Key } from '../pattern.js';
+import type { Key, Keys } from '../pattern.js';
 
 /** The shapes of the templates that a program can use on the tuples of one length at one location. */
 export interface TableShapes {
@@ -9,6 +9,8 @@ export interface TableShapes {
   readonly waiting: readonly string[];
   /** A process can wait here and at another table at once. */
   readonly isChosenAmong: boolean;
+  /** The fields that no `update` changes and every waiter asks for. A step that names them locks only that key. */
+  readonly lockKey: Keys | undefined;
 }
 
 export type ShapeCatalogue = (location: string, length: number) => TableShapes;

@@ -1,3 +1,4 @@
+import { BUNDLE_LANE } from './bundles.js';
 import type { Connection } from './connection.js';
 
 /** Deletes each root with its journal, in a transaction of its own. */
@@ -16,14 +17,15 @@ export function closeRoots(connection: Connection, ids: readonly number[]): Prom
   });
 }
 
-/** For each lane, as many of its oldest open roots as it has room for. */
+/** For each lane, as many of its oldest open roots as it has room for. A bundle comes without its processes. */
 export function oldestRoots(
   connection: Connection,
   roomByLane: ReadonlyMap<string, number>,
   except: readonly number[],
 ): Promise<{ id: number; lane: string; process: string }[]> {
   return connection.query(
-    `SELECT found.* FROM unnest($1::text[], $2::int[]) AS asked (name, room), LATERAL (SELECT id, lane, process FROM klaim_roots
+    `SELECT found.* FROM unnest($1::text[], $2::int[]) AS asked (name, room), LATERAL (
+     SELECT id, lane, CASE lane WHEN '${BUNDLE_LANE}' THEN '' ELSE process END AS process FROM klaim_roots
      WHERE lane = name AND id NOT IN (SELECT unnest($3::bigint[])) ORDER BY lane, id LIMIT room) AS found`,
     [...roomByLane.keys()],
     [...roomByLane.values()],

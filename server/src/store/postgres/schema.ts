@@ -25,6 +25,8 @@ const TABLES = [
   'program',
   'kept_tuples',
   'kept_waiters',
+  'backlog',
+  'replies',
 ].map((table) => `klaim_${table}`);
 
 /** Those of a `TupleRow`. */

@@ -24,6 +24,8 @@ export type Isolation = 'READ COMMITTED' | 'REPEATABLE READ';
  */
 export class Session {
   private isInTransaction = false;
+  /** `pg` takes one query at a time, and a run may read its input while it commits. */
+  private latest: Promise<unknown> = Promise.resolve();
 
   private constructor(
     private readonly client: pg.Client,
@@ -86,7 +88,9 @@ export class Session {
   private async send<Row>(sql: string, values?: unknown[]): Promise<Row[]> {
     // `pg` would only say that it is not queryable.
     if (this.loss.cause) throw this.loss.cause;
-    const results = [await this.client.query(sql, values)].flat();
+    const result = this.latest.then(() => this.client.query(sql, values));
+    this.latest = result.catch(() => undefined);
+    const results = [await result].flat();
     return (results.at(-1)?.rows ?? []) as Row[];
   }
 }

@@ -1,5 +1,5 @@
 import type { LineMessage } from '../../model/protocol.js';
-import type { RunRow } from '../rows.js';
+import type { Bookmark, RunRow } from '../rows.js';
 import type { Connection } from './connection.js';
 
 /** A run's state, with a row for each field so that writers of different fields do not meet. */
@@ -13,11 +13,17 @@ export interface State extends Partial<Omit<RunRow, 'counters'>> {
   readonly settings?: readonly (readonly [string, string])[];
   /** The database's time, in milliseconds, at which the run's clock stood at 0. */
   readonly epoch?: number;
-  /** The client has handed over the last record. */
-  readonly isSealed?: boolean;
+  /** By trigger: its feeder has handed over all but a last line, or has come to what cannot be read. */
+  readonly ends?: Readonly<Record<string, true | LineMessage>>;
+  /** For each feeder, the mark of its latest transaction. */
+  readonly handovers?: Readonly<Record<string, string>>;
+  /** What keeps the tasks waiting, such as a broker that is out of reach. */
+  readonly trouble?: string;
+  /** The latest that they have to point out about a topic. */
+  readonly notice?: string;
   readonly isFinished?: boolean;
   /** Why the tasks have stopped, where the cause can be mended. The process is encoded. */
-  readonly halt?: LineMessage & { readonly process?: string };
+  readonly halt?: LineMessage & { readonly process?: string; readonly cause?: 'input' | 'memory' };
 }
 
 /** For a query's select list: the whole state as one column of JSON. */
@@ -48,4 +54,16 @@ export async function writeState(connection: Connection, fields: State, keepsFir
 
 export function hasStopped({ error, halt, isFinished }: State): boolean {
   return error !== undefined || halt !== undefined || isFinished === true;
+}
+
+export type Positions = Pick<Bookmark, 'cursors' | 'lastLines' | 'topics'>;
+
+/** Each writer on a cluster reads some of the inputs, and leaves the positions of the others as they are. */
+export function mergedPositions(stored: Partial<Positions>, own: Positions): Positions {
+  const others = Object.entries(stored.lastLines ?? {}).filter(([trigger]) => !(trigger in own.cursors));
+  return {
+    cursors: { ...stored.cursors, ...own.cursors },
+    lastLines: { ...Object.fromEntries(others), ...own.lastLines },
+    topics: { ...stored.topics, ...own.topics },
+  };
 }

@@ -8,11 +8,11 @@ import { ANYTHING, keyOfTuple, type Pattern } from '../pattern.js';
 import type { JournalRow, TupleRow, WaiterRow } from '../rows.js';
 import type { Cause } from '../store.js';
 import type { BlobReader } from './blob-reader.js';
-import { LOCKS, type Connection } from './connection.js';
+import type { Connection } from './connection.js';
 import { Coverage, noteLoaded, type Extent } from './coverage.js';
 import { KEY_COLUMNS, keyHash, type ShapeCatalogue } from './keys.js';
 import { TUPLE_COLUMNS } from './schema.js';
-import { stripeOf } from './write.js';
+import { TableLocks } from './table-locks.js';
 
 /** What is made here is numbered from this until it is written, which is above every id in the database. */
 export const FIRST_LOCAL_ID = 2 ** 50;
@@ -32,8 +32,7 @@ export interface WorkingSetParts {
  * its tables are locked and its rows loaded. Until then they note what is missing, and `fetch` gets it.
  */
 export class WorkingSet extends TrackedStore {
-  private readonly locked = new Set<number>();
-  private readonly wantedStripes = new Set<number>();
+  readonly locks: TableLocks;
   private readonly tupleCoverage = new Coverage();
   private readonly waiterCoverage = new Coverage();
   /** The ids of the tuples and waiters that have been loaded, and may be gone since. */
@@ -41,6 +40,7 @@ export class WorkingSet extends TrackedStore {
 
   constructor(private readonly parts: WorkingSetParts) {
     super(parts.naming);
+    this.locks = new TableLocks(parts.connection, parts.catalogue);
     this.countFrom(FIRST_LOCAL_ID, FIRST_LOCAL_ID);
   }
 
@@ -87,14 +87,14 @@ export class WorkingSet extends TrackedStore {
     const extent = this.tupleExtent(pattern);
     if (extent.isComplete || (extent.through > 0 && (this.find(pattern)?.id ?? Infinity) <= extent.through))
       return true;
-    this.needLock(pattern.location.name, pattern.shape.length);
+    this.needLock(pattern, extent);
     return this.tupleCoverage.want(extent);
   }
 
   hasAllMatches(pattern: Pattern): boolean {
     const extent = this.tupleExtent(pattern);
     if (extent.isComplete) return true;
-    this.needLock(pattern.location.name, pattern.shape.length);
+    this.needLock(pattern, extent);
     return this.tupleCoverage.want(extent, true);
   }
 
@@ -103,14 +103,19 @@ export class WorkingSet extends TrackedStore {
     return this.parts.catalogue(name, length).waiting.length > 0;
   }
 
+  /** Whether an `update` of that shape needs no more than the tuple of its key, which is loaded under that key's lock. */
+  updatesByLockKey({ name }: Location, shape: string): boolean {
+    const { lockKey, waiting } = this.parts.catalogue(name, shape.length);
+    return lockKey?.shape === shape && waiting.length === 0;
+  }
+
   /** Whether putting the tuples would serve the right waiters: all that match, or enough that each finds a taker. */
   hasWaitersFor(location: Location, tuples: readonly Tuple[]): boolean {
     const { name } = location;
     const lacking = tuples.filter((fields) => {
-      const isLocked = this.needLock(name, fields.length);
-      const extents = this.parts
-        .catalogue(name, fields.length)
-        .waiting.map((shape) => this.waiterCoverage.of(name, shape, keyOfTuple(fields, shape)));
+      const { lockKey, waiting } = this.parts.catalogue(name, fields.length);
+      const isLocked = this.locks.need(name, fields.length, lockKey?.keyOf(fields));
+      const extents = waiting.map((shape) => this.waiterCoverage.of(name, shape, keyOfTuple(fields, shape)));
       const open = extents.filter(({ isComplete }) => !isComplete);
       if (open.length === 0) return !isLocked;
       if (
@@ -126,7 +131,7 @@ export class WorkingSet extends TrackedStore {
 
   /** Gets what steps have been found to lack. False if that takes a lock which another transaction holds. */
   async fetch(): Promise<boolean> {
-    if (!(await this.lockWanted())) return false;
+    if (!(await this.locks.takeWanted())) return false;
     const extents = this.tupleCoverage.takeWanted();
     for (const column of new Set(extents.map((extent) => this.columnFor(extent)))) {
       for (const row of await this.loadTuples(
@@ -155,37 +160,18 @@ export class WorkingSet extends TrackedStore {
       idleness,
       now,
     ))
-      this.wantedStripes.add(stripe);
-    await this.lockWanted();
+      this.locks.needLock(stripe, true);
+    await this.locks.takeWanted();
     const sql = `SELECT id, waiting ${overdue} AND stripe = ANY($3) ORDER BY deadline LIMIT ${TIMEOUTS_AT_A_TIME}`;
-    await this.addWaiters(await connection.query<WaiterRow>(sql, idleness, now, [...this.locked]));
+    await this.addWaiters(await connection.query<WaiterRow>(sql, idleness, now, this.locks.stripes));
   }
 
-  private needLock(location: string, length: number): boolean {
-    const stripe = stripeOf(this.parts.catalogue, location, length);
-    if (!this.locked.has(stripe)) this.wantedStripes.add(stripe);
-    return this.locked.has(stripe);
-  }
-
-  /** The first locks are awaited, in a fixed order. Later ones are only tried, so no two transactions wait for each other. */
-  private async lockWanted(): Promise<boolean> {
-    const { connection } = this.parts;
-    const stripes = [...this.wantedStripes].sort((a, b) => a - b);
-    this.wantedStripes.clear();
-    if (stripes.length === 0) return true;
-    const lock =
-      this.locked.size === 0
-        ? 'pg_advisory_xact_lock($1, $2 + stripe) IS NOT NULL'
-        : 'pg_try_advisory_xact_lock($1, $2 + stripe)';
-    const results = await connection.query<{ held: boolean }>(
-      `SELECT ${lock} AS held FROM unnest($3::int[]) AS stripe`,
-      connection.lockSpace,
-      LOCKS.firstStripe,
-      stripes,
-    );
-    if (!results.every(({ held }) => held)) return false;
-    for (const stripe of stripes) this.locked.add(stripe);
-    return true;
+  /** An extent of another shape is the whole table. */
+  private needLock(pattern: Pattern, extent: Extent): void {
+    const { location, shape } = pattern;
+    const { lockKey } = this.parts.catalogue(location.name, shape.length);
+    const key = extent.shape === shape ? lockKey?.keyWithin(pattern) : undefined;
+    this.locks.need(location.name, shape.length, key);
   }
 
   /** A shape without a column of its own is served from the whole table. */

@@ -1,26 +1,13 @@
-import { scramble } from '../../collections/random.js';
 import type { Process } from '../../model/process.js';
 import { lineRow } from '../codec/tuple-rows.js';
+import { KEPT_TABLES } from '../durable/formats.js';
 import { keyOfPattern, keyOfTuple } from '../pattern.js';
 import type { Changes } from '../rows.js';
 import type { Cause, Line } from '../store.js';
 import type { Connection } from './connection.js';
 import { KEY_COLUMNS, keyHash, type ShapeCatalogue } from './keys.js';
 import { TUPLE_COLUMNS } from './schema.js';
-
-/** A lock for each location would outgrow PostgreSQL's shared memory, so tables share this many. */
-const STRIPES = 64;
-
-/** Whoever wakes a `choose` has to hold all its tables, so those share this one. So do waiters without a table. */
-const STRIPE_OF_CHOICES = 0;
-
-export function stripeOf(catalogue: ShapeCatalogue, location: string, length: number): number {
-  if (catalogue(location, length).isChosenAmong) return STRIPE_OF_CHOICES;
-  let hash = length;
-  for (let index = 0; index < location.length; index++)
-    hash = Math.imul(hash, 31) + location.charCodeAt(index);
-  return (scramble(hash) >>> 0) % STRIPES;
-}
+import { STRIPE_OF_CHOICES, stripeOf } from './table-locks.js';
 
 /** Which spout emits a root: `calls`, `resume`, or the index of one of the program's own. */
 export function laneOf(cause: Cause, { at }: Process): string {
@@ -28,11 +15,12 @@ export function laneOf(cause: Cause, { at }: Process): string {
   return ['main', 'input', 'tick', 'end'].includes(cause) ? String(at) : 'resume';
 }
 
-/** Within a transaction. The printed lines are left to `appendLines`. */
+/** Within a transaction. Removed rows from before a checkpoint are set aside. The printed lines are left to `appendLines`. */
 export async function writeChanges(
   connection: Connection,
   { added, removed }: Changes,
   catalogue: ShapeCatalogue,
+  setsAsideBelow = 0,
 ): Promise<void> {
   const remove = async (table: string, column: string, keys: readonly unknown[]): Promise<void> => {
     if (keys.length > 0) await connection.query(`DELETE FROM klaim_${table} WHERE ${column} = ANY($1)`, keys);
@@ -51,8 +39,15 @@ export async function writeChanges(
     );
   };
 
-  await remove('tuples', 'id', removed.tuples);
-  await remove('waiters', 'id', removed.waiters);
+  for (const table of KEPT_TABLES) {
+    const kept = removed[table].filter((id) => id < setsAsideBelow);
+    if (kept.length > 0)
+      await connection.query(
+        `INSERT INTO klaim_kept_${table} SELECT * FROM klaim_${table} WHERE id = ANY($1)`,
+        kept,
+      );
+    await remove(table, 'id', removed[table]);
+  }
   await remove('roots', 'id', removed.roots);
   await remove('journal', 'root', removed.roots);
 

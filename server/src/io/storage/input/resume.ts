@@ -3,6 +3,7 @@ import { awaitedBy } from '../../../semantics/arrivals.js';
 import type { Program, Trigger } from '../../../semantics/program.js';
 import type { Bookmark } from '../../../store/rows.js';
 import type { FileSource } from '../../input/file-source.js';
+import { openSources } from '../../input/open-sources.js';
 import { PartitionSource } from '../../kafka/partition-source.js';
 import { messagesIn, topicPositions } from '../../kafka/positions.js';
 import { planReading, type Position } from './plan.js';
@@ -64,7 +65,7 @@ export async function refuseNews(
   // Showing the old result would pass over the new records in silence.
   const reason = follower
     ? `the trigger on line ${follower.span.line} has started records after that input`
-    : 'the run has read its input to the end on a cluster or under sKLAIM 0.1.0';
+    : 'the run has read its input to the end under sKLAIM 0.1.0';
   throw new UsageError(
     `${source.name} has records that the run in ${database} has not read, but ${reason}. Choose another database.`,
   );
@@ -80,6 +81,11 @@ export function withoutNews(
     const { segments, lastLine } = positionOf(program, stored, source.trigger);
     return new ResumedSource(source, { segments: [...segments], unread: [] }, lastLine, false);
   });
+}
+
+/** The same for a task on a cluster, which has no files. */
+export function lastLinesOf(program: Program, stored: Positions): ResumedSource[] {
+  return withoutNews(program, openSources(program, { inputs: new Map(), append: true }), stored);
 }
 
 /** Resolves as soon as one has news, although another may be a silent pipe. What cannot be read is news too. */

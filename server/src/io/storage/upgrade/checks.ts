@@ -81,3 +81,18 @@ function aritiesOf({ components, topology }: Program): Map<string, number | unde
   );
   return new Map(procs.map(({ name, scope }) => [name, topology.scopes[scope]?.parameters.length]));
 }
+
+/** For a run with a backlog, whose records have been judged by the old triggers. */
+export function checkTriggers(old: Program, program: Program): void {
+  const headersOf = (each: Program): string =>
+    JSON.stringify(
+      [...each.triggers('input'), ...each.triggers('error')].map(({ index, operation }) => [
+        each.names.statementName(index),
+        operation,
+      ]),
+    );
+  if (headersOf(old) !== headersOf(program))
+    throw new Refusal(
+      "Records have been handed to a cluster for the old 'on input' and 'on error', and have not started yet. Leave the heads of those triggers as they are until they have, and change them in a second upgrade.",
+    );
+}

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { DatabaseError } from '../../store/postgres/connection.js';
+import { DatabaseError } from '../store/postgres/connection.js';
 
 const PATIENCE_MS = 40_000;
 const PAUSE_MS = 300;
