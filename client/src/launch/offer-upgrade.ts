@@ -28,7 +28,7 @@ function offerIn({ command, success, body }: DebugProtocol.Response): UpgradeOff
 }
 
 export async function confirmUpgrade({ toUpgrade, reason }: UpgradeOffer): Promise<boolean> {
-  const detail = `${reason} An upgrade carries it on with the program as it is now, and cannot be undone. To start over, choose another database.`;
+  const detail = `${reason.replace(/^the /, 'The ')} An upgrade carries it on with the program as it is now, and cannot be undone. To start over, choose another database.`;
   const answer = await window.showWarningMessage(
     plainMessage(`Upgrade the run in ${isAbsolute(toUpgrade) ? basename(toUpgrade) : toUpgrade}?`),
     { modal: true, detail: plainMessage(detail) },
