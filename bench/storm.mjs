@@ -1,13 +1,19 @@
 // npm run bench:storm measures ratios on the test cluster, and prints them as Markdown.
-import { equal } from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import pg from 'pg';
 import { until } from '../scripts/cluster/processes.mjs';
 import { taskPids, workerPids } from '../scripts/cluster/storm.mjs';
+import { createTopic, produce, topicUrl } from '../scripts/cluster/topics.mjs';
 import { corpus, WORD_COUNT } from './corpus.mjs';
+import { clicks, example } from './events.mjs';
 import { javaWordCount } from './java-word-count.mjs';
-import { BIN, heading, klaim, ratio, scratchFile } from './measure.mjs';
+import { benchKafka } from './kafka.mjs';
+import { BIN, heading, klaim, medians, ratio, SCRATCH, scratchFile, timesOfEqual } from './measure.mjs';
 
 const { KLAIM_NIMBUS, KLAIM_POSTGRES } = process.env;
 let runs = 0;
@@ -69,15 +75,74 @@ async function footprint(statements) {
   return counts;
 }
 
+/** A million clicks as messages, over three partitions. */
+async function clicksTopic() {
+  const topic = await createTopic(3);
+  const lines = readFileSync(clicks(1_000_000), 'utf8').split('\n').slice(1, -1);
+  for (let start = 0; start < lines.length; start += 100_000) {
+    const messages = lines.slice(start, start + 100_000).map((line) => {
+      const [user, ts, page] = line.split(',');
+      return { user, ts, page };
+    });
+    await produce(topic, messages, { partition: (_, index) => index % 3 });
+  }
+  return topic;
+}
+
+/** From when all tasks run until the command has ended. */
+async function timeOnceRunning(...args) {
+  const words = submission(...args);
+  const database = new pg.Client(KLAIM_POSTGRES);
+  await database.connect();
+  const ended = promisify(execFile)(process.execPath, [BIN, ...words]);
+  const tasks = () => database.query(`SELECT FROM ${words[words.indexOf('--name') + 1]}.klaim_tasks`);
+  while (!(await tasks().catch(() => undefined))?.rowCount) await setTimeout(20);
+  const start = performance.now();
+  await ended;
+  const time = performance.now() - start;
+  await Promise.all([database.end(), clusterIsIdle()]);
+  return time;
+}
+
+async function wordCount(words, bound) {
+  const text = corpus(words);
+  const java = async () => javaWordCount(text).then(({ top, time }) => ({ stdout: top, time }));
+  const work = `${words.toLocaleString('en')} words from submit to result, against Storm's Java word count`;
+  ratio(work, await timesOfEqual([() => submit(WORD_COUNT, '--input', text), java], 3), bound);
+}
+
+async function sessions() {
+  const input = `--input=${topicUrl(await clicksTopic())}`;
+  /** Gives the rows, in an order that does not depend on the run. */
+  const writing = (command) => async () => {
+    const file = join(SCRATCH, `sessions-${runs++}.csv`);
+    const time = await command(example('sessions'), input, `--output=${file}`);
+    return { time, stdout: readFileSync(file, 'utf8').split('\n').sort().join() };
+  };
+  const stored =
+    (db) =>
+    (...args) =>
+      klaim('run', ...args, '--db', db(), '--name', `bench_${runs++}`).time;
+  const [onStorm, inSqlite, inPostgres] = await timesOfEqual(
+    [timeOnceRunning, stored(() => join(SCRATCH, `sessions-${runs}.db`)), stored(() => KLAIM_POSTGRES)].map(
+      writing,
+    ),
+    3,
+  );
+  ratio(
+    'sessions over 1,000,000 clicks from Kafka, once running, against `run --db` in SQLite',
+    [onStorm, inSqlite],
+    4,
+  );
+  ratio('the same against `run --db` in PostgreSQL', [onStorm, inPostgres]);
+}
+
 heading('On Storm');
-const text = corpus(3_000_000);
-const java = await javaWordCount(text);
-const ours = await submit(WORD_COUNT, '--input', text);
-equal(ours.stdout, java.top);
-ratio("3 million words from submit to result, against Storm's Java word count", [ours.time, java.time], 4);
+await wordCount(3_000_000, 1);
+await wordCount(30_000);
 ratio(
   'time for a call that only computes: two tasks, against one',
-  [await timePerCall(2), await timePerCall(1)],
+  await medians([() => timePerCall(2), () => timePerCall(1)]),
   0.667,
 );
 const [long, short] = [await footprint(200), await footprint(20)];
@@ -88,3 +153,5 @@ ratio(
   1,
   '',
 );
+await sessions();
+await benchKafka();

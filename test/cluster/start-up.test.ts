@@ -1,7 +1,8 @@
 // The client on a real database, with a Nimbus that misbehaves on cue and starts no worker.
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { window } from 'vscode';
 import { startKlaim } from '../../client/src/klaim-process.js';
-import { CommandTerminal } from '../../client/src/storm/command-terminal.js';
+import { runInTerminal } from '../../client/src/storm/command-terminal.js';
 import { string } from '../../server/src/storm/thrift-data.js';
 import { alive, exception, fakeNimbus, supervisors } from '../storm/fake-nimbus.js';
 import { BIN, start } from '../support/command.js';
@@ -10,6 +11,7 @@ import { POSTGRES } from './cluster.js';
 import { eventually, newName, sql } from './support.js';
 
 vi.mock('vscode', () => ({
+  window: { createTerminal: vi.fn(() => ({ show: () => undefined })) },
   EventEmitter: class {
     event = (listener) => (this.fire = listener);
   },
@@ -108,13 +110,14 @@ test.for(['at once', 'while the tasks start'])(
   "Ctrl+C in the editor's terminal, %s, leaves no topology behind, even where a signal runs no handler",
   async (when) => {
     const { startInEditor, submitted, count } = await cluster();
-    const terminal = new CommandTerminal(() => {
+    void runInTerminal('Storm', 'Running.', () => {
       const child = startInEditor();
       // As on Windows.
       child.kill = child.kill.bind(child, 'SIGKILL');
       onTestFinished(() => void child.kill());
       return child;
-    }, 'Running.');
+    });
+    const [{ pty: terminal }] = window.createTerminal.mock.lastCall;
     let shown = '';
     terminal.onDidWrite((text) => (shown += text));
     terminal.open();
