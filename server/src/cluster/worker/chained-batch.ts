@@ -90,7 +90,9 @@ export class ChainedBatch {
     if (turns.length === 0) return;
     const { store, stepper } = this.transaction;
     const decoder = await store.decoderFor(turns.map(({ process }) => process));
-    const begun = await store.lockRoots(new Map(turns.map(({ root, process }) => [root, decoder.process(process)])));
+    const begun = await store.lockRoots(
+      new Map(turns.map(({ root, process }) => [root, decoder.process(process)])),
+    );
     // Another engine may have left them part of the way through.
     for (const id of begun) stepper.settle(store.root(id) as Root, undefined);
     for (const root of store.roots().filter(({ cause }) => cause !== 'call')) {
@@ -132,7 +134,8 @@ export class ChainedBatch {
         if (!chainer.isHolding) chainer.begin();
         chainer.run(transaction.store.newRootIds(1), 'cut', earlier[next++] as Process);
         this.stepsLeft -= chainer.steps;
-        if (this.isOver && chainer.steps > 1 && blocked.length > count) chainer.open('cut', blocked.pop() as Process);
+        if (this.isOver && chainer.steps > 1 && blocked.length > count)
+          chainer.open('cut', blocked.pop() as Process);
       }
     } finally {
       this.blocked = blocked.concat(earlier.slice(next));

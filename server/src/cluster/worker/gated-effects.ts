@@ -56,7 +56,8 @@ export class GatedEffects implements Spaces {
   }
 
   inPlace(location: Location, shape: string): InPlace | undefined {
-    const isAtHand = this.transaction.store.updatesByLockKey(location, shape) && !this.mixed.has(location.name);
+    const isAtHand =
+      this.transaction.store.updatesByLockKey(location, shape) && !this.mixed.has(location.name);
     return isAtHand ? this.effects.inPlace(location, shape) : undefined;
   }
 

@@ -58,7 +58,9 @@ export function relayingServices({ job, run, shell }: TaskContext, emitter: Emit
   const relay = async (location: string, tuple: unknown[]): Promise<unknown> => {
     const fields = new Encoder().value(tuple.map((field) => fromPlain(field)));
     const call = { id: randomUUID(), location, fields, isReplay: false };
-    const reply = await new Promise<Relayed>((onReply) => emit({ call, key: count++ % job.parallelism, onReply }, false));
+    const reply = await new Promise<Relayed>((onReply) =>
+      emit({ call, key: count++ % job.parallelism, onReply }, false),
+    );
     if ('thrown' in reply) throw new Error(reply.thrown);
     if ('refusal' in reply) return new ProgramError(reply.refusal);
     return (new Decoder().slots(reply.tuples) as Tuple[]).map((fields) => fields.map(toPlain));
@@ -83,10 +85,14 @@ export function serveRelayedCalls({ run, shell }: TaskContext, services: Service
   });
   let latestTurn = Promise.resolve();
   const make = async ({ id, location, fields, isReplay }: Call): Promise<void> => {
-    if (isReplay && (await run.exclusively(() => hasReply(run.connection, id)).catch(() => false))) return settle(id);
+    if (isReplay && (await run.exclusively(() => hasReply(run.connection, id)).catch(() => false)))
+      return settle(id);
     // One call to each turn of the event loop, so that a module that only computes lets replies out.
     await (latestTurn = latestTurn.then(() => setImmediate()));
-    replies.add([id, JSON.stringify(await replyOf(services.get(location) as ServiceFunction, location, fields))]);
+    replies.add([
+      id,
+      JSON.stringify(await replyOf(services.get(location) as ServiceFunction, location, fields)),
+    ]);
   };
   shell.serveBolt((tuple) => {
     const call = JSON.parse(tuple.values[0] as string) as Call;

@@ -28,7 +28,10 @@ export async function takeSteps(
   const onward = stormTuples.map((): Onward[] => []);
   if (isChained) {
     const turns = stormTuples.flat();
-    return (await run.transact((transaction) => new ChainedBatch(transaction, run.connection).run(turns))) ?? onward;
+    return (
+      (await run.transact((transaction) => new ChainedBatch(transaction, run.connection).run(turns))) ??
+      onward
+    );
   }
   let pending: Work<WireTurn>[] = stormTuples.flatMap((turns, source) =>
     turns.map((turn) => ({ turn, source })),
@@ -63,8 +66,7 @@ class StepBatch {
       transaction.error = error;
       return 'stopped';
     }
-    const leftOver = blocked
-      .map(({ turn, source }) => ({ turn: this.toWire(turn), source }));
+    const leftOver = blocked.map(({ turn, source }) => ({ turn: this.toWire(turn), source }));
     return { onward: this.onward, leftOver };
   }
 

@@ -51,7 +51,9 @@ export async function finalReply(service: ServiceFunction, fields: Tuple): Promi
 /** The tuples of a final reply. Throws the program's error if it has none. */
 export function tuplesOf(reply: Reply, { name }: Location): Tuple[] {
   if ('thrown' in reply)
-    throw new ProgramError(`The service at '${name}' failed ${MAX_ATTEMPTS} times, last with: ${causeOf(reply.thrown)}`);
+    throw new ProgramError(
+      `The service at '${name}' failed ${MAX_ATTEMPTS} times, last with: ${causeOf(reply.thrown)}`,
+    );
   // Another task has made the call, and has found the answer wrong.
   if (reply.result instanceof ProgramError) throw reply.result;
   return tuplesFrom(reply.result, name);
@@ -59,5 +61,7 @@ export function tuplesOf(reply: Reply, { name }: Location): Tuple[] {
 
 /** `fetch` says only "fetch failed", and keeps the reason in `cause`. */
 export function causeOf(thrown: unknown): string {
-  return thrown instanceof Error && thrown.cause ? `${thrown.message} (${messageOf(thrown.cause)})` : messageOf(thrown);
+  return thrown instanceof Error && thrown.cause
+    ? `${thrown.message} (${messageOf(thrown.cause)})`
+    : messageOf(thrown);
 }

@@ -29,7 +29,8 @@ export async function backlogAfter(
   trigger: string,
   taken: number,
 ): Promise<BacklogRow | undefined> {
-  const sql = 'SELECT last, arrivals FROM klaim_backlog WHERE trigger = $1 AND last > $2 ORDER BY last LIMIT 1';
+  const sql =
+    'SELECT last, arrivals FROM klaim_backlog WHERE trigger = $1 AND last > $2 ORDER BY last LIMIT 1';
   return (await connection.query<BacklogRow>(sql, trigger, taken))[0];
 }
 

@@ -10,7 +10,15 @@ import { Session, type Isolation } from './session.js';
 export class DatabaseError extends UsageError {}
 
 /** The second half of each advisory lock's key. The first half is the run's. */
-export const LOCKS = { run: 0, creation: 1, gate: 2, phases: 3, input: 4, leader: 5, firstStripe: 100 } as const;
+export const LOCKS = {
+  run: 0,
+  creation: 1,
+  gate: 2,
+  phases: 3,
+  input: 4,
+  leader: 5,
+  firstStripe: 100,
+} as const;
 
 /** The workers of a run that has just ended take a moment to go. */
 const LOCK_PATIENCE_MS = 5_000;
