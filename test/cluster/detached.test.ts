@@ -101,7 +101,7 @@ test('tasks sum a topic with the login of their supervisor, take in a new partit
   await send(0);
   expect(await submit([...following, '--detach'], '', login)).toMatchObject({
     status: 2,
-    stderr: expect.stringContaining('On a worker: Cannot'),
+    stderr: expect.stringContaining('On a worker: The topic takes a login'),
   });
 
   await restartSupervisor({ env: login });
