@@ -20,6 +20,7 @@ import {
   type Waiting,
 } from '../store.js';
 import type { ParkedWaiter } from './parked-waiter.js';
+import { PatientWaiters } from './patient-waiters.js';
 import { Table, type Row } from './table.js';
 import { WaiterQueue } from './waiter-queue.js';
 
@@ -57,7 +58,7 @@ export class MemoryStore implements Store {
   private latestName = '';
   private latestTables: (Table | undefined)[] = [];
   /** Each waiter is in one of these four. */
-  private readonly patient = new WaiterQueue();
+  private readonly patient = new PatientWaiters();
   private readonly deadlines = new WaiterQueue();
   private readonly idleDeadlines = new WaiterQueue();
   private readonly held = new WaiterQueue();
@@ -233,7 +234,7 @@ export class MemoryStore implements Store {
   protected addWaiter(id: number, waiting: Waiting): void {
     const queue = this.queueOf(waiting);
     this.census.countWaiter(waiting, 1);
-    if (queue.addPacked(id, waiting)) return;
+    if (queue instanceof WaiterQueue && queue.addPacked(id, waiting)) return;
     const { process, templates, idle, deadline, timeoutBlock, heldBy } = waiting;
     const waiter: ParkedWaiter = {
       id,
@@ -310,7 +311,7 @@ export class MemoryStore implements Store {
       setEntry(this.tables, location.name, undefined);
   }
 
-  private queueOf({ deadline, idle, heldBy }: Waiting): WaiterQueue {
+  private queueOf({ deadline, idle, heldBy }: Waiting): WaiterQueue | PatientWaiters {
     if (deadline === Infinity) return this.patient;
     return heldBy !== undefined ? this.held : idle ? this.idleDeadlines : this.deadlines;
   }

@@ -11,7 +11,7 @@ interface Seat {
 }
 
 export interface ParkedWaiter extends Waiter {
-  /** In its `WaiterQueue`. */
+  /** In its `WaiterQueue`, or among the `PatientWaiters`. */
   slot: number;
   seats: Seat | undefined;
 }
