@@ -52,6 +52,18 @@ test('each command takes back the end that the other has come to, and a finished
   expect(report()).toEqual(['a,12', 'bc,1', 'de,1']);
 });
 
+test('a file whose first record is bad leaves the result as it was', async () => {
+  const { run, submit, name } = project({
+    'a.klaim': 'on input(n:number) { } on end { print("end") }',
+    '1.txt': '1\n',
+    '2.txt': 'x\n',
+  });
+  await run(['--input', '1.txt']);
+  const before = await contentsOf(name);
+  expect(await submit(['--input', '2.txt', '--append'])).toMatchObject(refusal('2.txt:1: '));
+  expect(await contentsOf(name)).toEqual(before);
+});
+
 test('a cluster finishes an end that run has begun, and that stays provisional', async () => {
   const { runHere, submit, add, report } = counting('a\nb\nc\nd\ne\na');
   await runHere(COUNT, { maxSteps: 22 });

@@ -1,16 +1,21 @@
 // The faults that READ COMMITTED allows between tasks. These tests are the tasks' own code, without Storm around it.
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import { Feeder } from '../../server/src/cluster/feeder.js';
 import { toRoots } from '../../server/src/cluster/outlets.js';
 import { SharedRun } from '../../server/src/cluster/shared-run.js';
 import { ChainedBatch } from '../../server/src/cluster/worker/chained-batch.js';
 import { RootLanes } from '../../server/src/cluster/worker/root-lanes.js';
 import { takeSteps } from '../../server/src/cluster/worker/step-batch.js';
+import { openSources } from '../../server/src/io/input/open-sources.js';
+import { resumeInput } from '../../server/src/io/storage/input/resume.js';
 import { fromPlain } from '../../server/src/semantics/values/plain-values.js';
 import { sweepBlobs } from '../../server/src/store/postgres/blob-reader.js';
 import { Connection } from '../../server/src/store/postgres/connection.js';
 import { linesAfter } from '../../server/src/store/postgres/database.js';
 import { ensureSchema } from '../../server/src/store/postgres/schema.js';
+import { scratch } from '../support/files.js';
 import { programOf, run } from '../support/run.js';
 import { POSTGRES } from './cluster.js';
 import { eventually, newName, sql } from './support.js';
@@ -152,6 +157,24 @@ test('each bundle counts once, when every task is given all of them', async () =
   await ack(turns);
   await finish();
   expect(await rows('count(*)::int, sum((fields ->> 1)::int)::int FROM tuples')).toEqual([[69, 120_000]]);
+});
+
+test('a bundle has few records if they are large, however well they were packed', async () => {
+  const {
+    tasks: [task],
+    rows,
+  } = await writersOf('on input big(line) { }', 1);
+  const cwd = scratch({ 'in.txt.gz': gzipSync(`${'x'.repeat(1 << 20)}\n`.repeat(20)) });
+  const files = openSources(task.program, { inputs: new Map([['big', 'in.txt.gz']]), cwd });
+  const feeder = new Feeder(
+    'files',
+    task,
+    await resumeInput(task.program, files, {}, {}),
+    {},
+    toRoots(task.connection, true),
+  );
+  while (await feeder.feed({ phase: 'input' }));
+  expect(await rows('count(*)::int FROM klaim_roots')).toEqual([[5]]);
 });
 
 test('whatever a transaction has loaded or put, an update takes the oldest tuple of its key', async () => {

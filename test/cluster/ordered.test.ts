@@ -87,3 +87,17 @@ test('calls go to the services tasks in the order of each key, and run takes the
       numbers(key).map((n) => (n < 30 ? n : -n)),
     );
 });
+
+test('records that wait behind a bad look-up table have not started, so it can be mended or given an on error', async () => {
+  const text = `newloc(names) on input table(n:number) { out(n)@names }
+    on input uses(n:number) after table { if readp(n)@names { print(n) } }`;
+  const { submit, run, cwd } = project({
+    'a.klaim': text,
+    'table.txt': '1\nbad\n3\n',
+    'uses.txt': '1\n2\n3\n',
+  });
+  const inputs = ['--input', 'table=table.txt', '--input', 'uses=uses.txt'];
+  expect(await submit(inputs)).toMatchObject(refusal('table.txt:2: '));
+  writeFileSync(join(cwd, 'a.klaim'), `${text} on error(e) { print(e["text"]) }`);
+  expect(await run([...inputs, '--upgrade'])).toMatchObject({ status: 0, stdout: 'bad\n1\n3\n' });
+});

@@ -1,8 +1,10 @@
 // The client on a real database, with a Nimbus that misbehaves on cue and starts no worker.
+import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { window } from 'vscode';
 import { startKlaim } from '../../client/src/klaim-process.js';
 import { runInTerminal } from '../../client/src/storm/command-terminal.js';
+import { Connection } from '../../server/src/store/postgres/connection.js';
 import { string } from '../../server/src/storm/thrift-data.js';
 import { alive, exception, fakeNimbus, supervisors } from '../storm/fake-nimbus.js';
 import { BIN, start } from '../support/command.js';
@@ -22,7 +24,7 @@ const down = () => {
 };
 
 /** Its `methods` can be changed while it runs. */
-async function cluster(launchSeconds = 120) {
+async function cluster(launchSeconds = 120, files = { 'a.klaim': 'nil' }) {
   const config = { 'nimbus.task.launch.secs': launchSeconds, 'supervisor.worker.start.timeout.secs': 1 };
   const methods = {
     getClusterInfo: supervisors([2, 0]),
@@ -31,7 +33,7 @@ async function cluster(launchSeconds = 120) {
     submitTopology: () => void (methods.getTopologyInfoByName = alive),
   };
   const { nimbus, calls } = await fakeNimbus(methods);
-  const [name, cwd] = [newName(), scratch({ 'a.klaim': 'nil' })];
+  const [name, cwd] = [newName(), scratch(files)];
   const args = ['submit', 'a.klaim', '--db', POSTGRES, '--name', name, '--nimbus', nimbus.address];
   const count = (method) => calls.filter(([called]) => called === method).length;
   return {
@@ -42,14 +44,43 @@ async function cluster(launchSeconds = 120) {
     submitted: () => eventually(() => count('submitTopology') > 0),
     finishRun: () =>
       sql(`DELETE FROM ${name}.klaim_roots; INSERT INTO ${name}.klaim_run VALUES ('isFinished', 'true')`),
-    submit: () => {
-      const running = start(args, { cwd });
+    run: (...options) => start(['run', ...args.slice(1, -2), ...options], { cwd }).ended,
+    state: async (key) =>
+      JSON.parse((await sql(`SELECT value FROM ${name}.klaim_run WHERE key = $1`, [key]))[0][0]),
+    submit: (...options) => {
+      const running = start([...args, ...options], { cwd });
       onTestFinished(() => void running.child.kill('SIGKILL'));
       return running;
     },
     startInEditor: () => startKlaim(BIN, args, cwd),
   };
 }
+
+test('a run is submitted again only once the workers of its last topology have gone, and under a new id', async () => {
+  const { submit, methods, count, state, name } = await cluster(1);
+  await submit().ended;
+  methods.getTopologyInfoByName = exception(1, 'not alive');
+  const [runId, worker] = [await state('runId'), new Connection({ url: POSTGRES, name }, 'shared')];
+  await worker.query('SELECT 1');
+  const { ended } = submit();
+  await setTimeout(2000);
+  expect(count('submitTopology')).toBe(1);
+  await worker.close();
+  await ended;
+  expect([count('submitTopology'), await state('runId')]).toEqual([2, expect.not.stringMatching(runId)]);
+});
+
+test('a leader is told how many records a run has read that has no count of them, as one of format 1', async () => {
+  const { run, submit, state, name } = await cluster(1, {
+    'a.klaim': 'on input(k) per k { }',
+    'in.txt': 'a\nb\nc\n',
+  });
+  await run('--input', 'in.txt', '--max-steps', '1');
+  const { inputs } = await state('streams');
+  await sql(`DELETE FROM ${name}.klaim_run WHERE key = 'streams'`);
+  await submit('--input', 'in.txt').ended;
+  expect([(await state('streams')).inputs, Object.values(inputs)[0].taken > 0]).toEqual([inputs, true]);
+});
 
 test('tasks get as long to start as the cluster gives its workers', async () => {
   const { submit, count } = await cluster(2);

@@ -89,6 +89,16 @@ export function upgrades(newStore, contentsOf) {
     });
   });
 
+  test('a record whose key cannot be computed is kept, and takes its turn once that is mended', async () => {
+    const text = (key) => `on input(v) per ${key} { print("begins", v) sleep(5) print("ends", v) }`;
+    const job = await stored(text('num(v)'), '1\nzz\n1\n');
+    expect(job.first.error.message).toContain('zz');
+    expect((await job.upgrade(text('num(v)'))).error).toEqual(job.first.error);
+    await expect(job.upgrade(text('num(v) + 0'))).rejects.toThrow('zz');
+    const { printed } = await job.upgrade(text('try(num(v), 1)'));
+    expect(printed).toEqual(['ends 1', 'begins zz', 'ends zz', 'begins 1', 'ends 1']);
+  });
+
   test("a waiter's template is evaluated again, with the new params, and a main process that has ended stays so", async () => {
     const text = 'param key = "a" newloc(l) out("b", 1)@l print("main") par { in(key, !n)@l print(n) }';
     const job = await stored(text);

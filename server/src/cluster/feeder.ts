@@ -13,7 +13,7 @@ import { patiently } from './patience.js';
 import type { SharedRun } from './shared-run.js';
 
 const RECORDS_TO_A_BATCH = 5000;
-const BYTES_TO_A_BATCH = 1 << 22;
+const CHARACTERS_TO_A_BATCH = 1 << 22;
 
 type Channel = InputFeed['channels'][number];
 
@@ -71,26 +71,25 @@ export class Feeder {
   private readonly triggerOf = ({ trigger }: { trigger: { index: number } }): string =>
     this.run.program.names.statementName(trigger.index);
 
-  private get bytesRead(): number {
-    return this.sources.reduce((sum, { bytesRead }) => sum + bytesRead, 0);
-  }
-
   /** The channels take turns, record by record. */
   private async take(channels: readonly Channel[]): Promise<Share[]> {
     const { input } = this;
     const taken = channels.map((channel) => ({ channel, before: channel.taken, arrivals: [] as Arrival[] }));
-    const mostBytes = this.bytesRead + BYTES_TO_A_BATCH;
-    for (let count = 0, isRefused = false; count < RECORDS_TO_A_BATCH && !isRefused;) {
+    for (
+      let count = 0, size = 0, isRefused = false;
+      count < RECORDS_TO_A_BATCH && size < CHARACTERS_TO_A_BATCH && !isRefused;
+    ) {
       const earlier = count;
       for (const { channel, arrivals } of taken) {
+        const { current, position } = channel.batches;
         const arrival = channel.take();
         if ((isRefused = channel.refusal !== undefined)) break;
         if (!arrival) continue;
         arrivals.push(arrival);
         count++;
+        size += current?.textOf(position).length ?? 0;
       }
       if (count > earlier || isRefused) continue;
-      if (count > 0 && this.bytesRead > mostBytes) break;
       if (input.canRefill) input.refill();
       else if (input.isStalled) await this.wakeup.sleep(Infinity);
       else break;

@@ -1,7 +1,7 @@
 import type { Clock } from '../model/clock.js';
 import { ENDED, MAIN_PROCESS_ID, type Process } from '../model/process.js';
 import { toText } from '../model/value-text.js';
-import { List, type Location, type Tuple } from '../model/values.js';
+import { List, type Location, type Tuple, type Value } from '../model/values.js';
 import { isMatchAt } from '../store/pattern.js';
 import type { Cause, InPlace, Recorded, Store, StoredTuple, Template, Waiter } from '../store/store.js';
 import type { Choices } from './choices.js';
@@ -166,7 +166,14 @@ export class Effects implements Spaces {
 
   /** For a process at its spout, which may have to wait for its `per` key. */
   start(cause: Cause, process: Process): void {
-    const key = this.keys?.keyOf(process);
+    let key: Value | undefined;
+    try {
+      key = this.keys?.keyOf(process);
+    } catch (error) {
+      // Its record has been read, so a stored run has to keep it for the mended program.
+      this.open(cause, process);
+      throw error;
+    }
     if (key === undefined || this.keys?.enter(process, key)) this.open(cause, process);
   }
 

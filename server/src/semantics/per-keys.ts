@@ -17,7 +17,7 @@ export function keyReader(program: Program): (process: Process) => Value | undef
     try {
       return readers[process.at]?.(process.variables);
     } catch (error) {
-      throw program.locate(error, process, false);
+      throw program.locate(error, process, true);
     }
   };
 }

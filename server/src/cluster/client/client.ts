@@ -1,3 +1,4 @@
+import { onceEach } from '../../io/input/source.js';
 import type { StoredLines } from '../../io/output/output-files.js';
 import { fingerprintOf } from '../../io/storage/fingerprint.js';
 import { UsageError } from '../../model/errors.js';
@@ -15,7 +16,7 @@ import { Feeder } from '../feeder.js';
 import { toBacklog, toRoots } from '../outlets.js';
 import { patiently } from '../patience.js';
 import { SharedRun } from '../shared-run.js';
-import { deploy, startupTrouble, type Deployment } from './deployment.js';
+import { deploy, lastingTrouble, startupTrouble, type Deployment } from './deployment.js';
 import { admit, type Admitted } from './earlier-run.js';
 import type { Submission } from './submission.js';
 
@@ -31,8 +32,9 @@ const CLIENT_TASK = 0;
 export class Client {
   private isInterrupted = false;
   private deployment: Deployment | undefined;
-  /** What the tasks had to say when it last looked. */
-  private heard: Pick<State, 'trouble' | 'notice'> = {};
+  /** What kept the tasks waiting when it last looked. */
+  private trouble: string | undefined;
+  private readonly tellOnce: (message: string) => void;
   /** As it was found. */
   readonly state: State;
   readonly feeder: Feeder;
@@ -49,6 +51,7 @@ export class Client {
     const outlet = program.orderingTrigger
       ? toBacklog(connection)
       : toRoots(connection, this.deployment?.isChained ?? submission.isChained);
+    this.tellOnce = onceEach(submission.onNotice);
     this.feeder = new Feeder('files', run, admitted.files, this.state, outlet);
   }
 
@@ -124,10 +127,10 @@ export class Client {
 
   private passOn({ trouble, notice }: State): void {
     const { onNotice } = this.submission;
-    if (trouble !== this.heard.trouble)
+    if (trouble !== this.trouble)
       onNotice(trouble ? `${trouble} The topology keeps trying.` : 'The topology is reading again.');
-    if (notice && notice !== this.heard.notice) onNotice(notice);
-    this.heard = { trouble, notice };
+    if (notice) this.tellOnce(notice);
+    this.trouble = trouble;
   }
 
   private async submit(): Promise<void> {
@@ -137,7 +140,7 @@ export class Client {
     if (!isChained) await unbundle(connection);
     const now = await databaseTime(connection);
     await writeState(connection, {
-      ...{ halt: undefined, ends: undefined, trouble: undefined, notice: undefined },
+      ...{ halt: undefined, ends: {}, trouble: undefined, notice: undefined },
       settings: [...settings],
       epoch: now - (this.state.time ?? 0),
     });
@@ -201,8 +204,10 @@ export class Client {
   /** Returns when to look again. Workers go on without Nimbus, so its silence is no reason to stop. */
   private async requireTopology(): Promise<number> {
     const { nimbus, address } = this.submission;
-    const isGone = await nimbus.topology(address.name).then((topology) => !topology, unlessUnreachable);
-    if (isGone && !hasStopped(await patiently(() => readState(this.run.connection)))) {
+    const topology = await nimbus.topology(address.name).catch(unlessUnreachable);
+    const report = topology && lastingTrouble(topology.errors);
+    if (report) this.tellOnce(report);
+    if (topology === undefined && !hasStopped(await patiently(() => readState(this.run.connection)))) {
       throw new UsageError(
         `The topology ${address.name} has been removed. The same command resumes the run.`,
       );

@@ -127,12 +127,22 @@ export function reliableConfig(workers: number): Record<string, unknown> {
 /** What a topology's errors say about why its tasks do not start. */
 export function startupTrouble(errors: readonly string[]): string | undefined {
   const own = errors.find((error) => error.includes(REPORT_PREFIX));
-  if (own)
-    return `A worker reports: ${firstLine(own.slice(own.indexOf(REPORT_PREFIX) + REPORT_PREFIX.length))}`;
+  if (own) return reportText(own);
   if (errors.some((error) => /Cannot run program "node"/.test(error))) {
     return "A worker cannot start 'node'. Every supervisor needs Node.js 20.19 or later on its PATH.";
   }
   return errors[0] && `A task does not start. Storm reports: ${firstLine(errors[0])}`;
+}
+
+/** What a task has reported more than once, and so is no passing trouble. */
+export function lastingTrouble(errors: readonly string[]): string | undefined {
+  const [latest] = errors;
+  const isRepeated = errors.filter((error) => error === latest).length > 1;
+  return isRepeated && latest?.includes(REPORT_PREFIX) ? reportText(latest) : undefined;
+}
+
+function reportText(error: string): string {
+  return `A worker reports: ${firstLine(error.slice(error.indexOf(REPORT_PREFIX) + REPORT_PREFIX.length))}`;
 }
 
 function firstLine(text: string): string {

@@ -1,22 +1,27 @@
 // What `submit` makes of the run that it finds stored, and of a topology that has its name.
+import { randomUUID } from 'node:crypto';
 import { PartitionSource } from '../../io/kafka/partition-source.js';
 import type { TopicPlan } from '../../io/kafka/plan.js';
-import { afterBacklog } from '../../io/storage/input/backlog.js';
+import { afterBacklog, pendingIn } from '../../io/storage/input/backlog.js';
 import { anyHasNews } from '../../io/storage/input/resume.js';
 import { ResumedSource } from '../../io/storage/input/resumed-source.js';
 import { resumeIn } from '../../io/storage/open-storage.js';
 import { planResumption, type Resumption } from '../../io/storage/resumption.js';
 import { shapeCatalogue } from '../../io/storage/shapes.js';
 import { UsageError } from '../../model/errors.js';
+import { NO_TIME } from '../../semantics/arrivals.js';
 import { afterPhase } from '../../semantics/phases.js';
 import { FORMAT_VERSION } from '../../store/durable/formats.js';
+import { inUse } from '../../store/durable/refusals.js';
 import type { Connection } from '../../store/postgres/connection.js';
 import { takeSnapshot } from '../../store/postgres/coordination.js';
 import { openPostgres, readRun } from '../../store/postgres/database.js';
 import { ensureSchema, hasSchema, heldInOlderFormat, migrate } from '../../store/postgres/schema.js';
 import { hasStopped, readState, writeState, type State } from '../../store/postgres/state.js';
 import type { Database, RunRow } from '../../store/rows.js';
+import type { StreamState } from '../../store/store.js';
 import { findDeployment, nameTaken, requireSlots, topicsMark, type Deployment } from './deployment.js';
+import { checkFirstRecords } from './first-records.js';
 import type { Submission } from './submission.js';
 
 export interface Admitted {
@@ -31,13 +36,18 @@ export interface Admitted {
   readonly launchSeconds: number;
 }
 
+const WORKERS_LINGER_MS = 30_000;
+
 type Found = { readonly state: State } & Pick<Database, 'run' | 'text' | 'backlog'>;
 
 /** Makes the run ready to be submitted or attached to. Whatever could refuse the command comes before any change. */
 export async function admit(submission: Submission, connection: Connection): Promise<Admitted> {
   const { program, nimbus, address, written } = submission;
   const { description: name } = connection;
-  const found = await find(connection);
+  let found = await find(connection);
+  const wasGoing = found.state.ends !== undefined && !hasStopped(found.state);
+  if (wasGoing && !(await findDeployment(nimbus, address.name)))
+    found = await alone(connection, () => read(connection));
   const { state } = found;
   const options = { ...submission, ...written, isUnattended: true };
   const resumption = await planResumption({ name, ...found }, program, submission.sources, options);
@@ -45,10 +55,11 @@ export async function admit(submission: Submission, connection: Connection): Pro
   const files = sources.filter((source) => source instanceof ResumedSource);
   const partitions = sources.filter((source) => source instanceof PartitionSource);
   const topics = [...new Set(partitions.map(({ plan }) => plan))];
-  for (const source of partitions) source.close();
-  // One that cannot be read leaves the result as it was.
-  if (takesBack)
-    await Promise.all(files.filter(({ size }) => size !== undefined).map((file) => file.hasNews()));
+  try {
+    if (takesBack && !upgrade) await checkFirstRecords(program, sources, state.checkpoint?.streams);
+  } finally {
+    for (const source of partitions) source.close();
+  }
 
   const changesRun = takesBack || upgrade !== undefined;
   const hasFinished = !changesRun && (await hasFinishedProvisionally(connection, state));
@@ -68,14 +79,22 @@ export async function admit(submission: Submission, connection: Connection): Pro
   if (!deployment && !isOver) await requireSlots(nimbus, submission.workers);
   const launchSeconds = isOver ? 0 : await nimbus.launchSeconds();
 
+  if (!deployment && !isOver && state.format === FORMAT_VERSION)
+    await alone(connection, () => fence(connection, found, changesRun));
   if (changesRun) await connection.close().then(() => change(submission, resumption, found));
   await ensureSchema(connection);
   await migrate(connection, { text: written.text, outputs: program.outputs }, program.names);
   if (hasFinished) await writeState(connection, { isFinished: true });
   const now = await find(connection);
-  const { state: read, backlog } = changesRun ? now : found;
+  const { state: planned, backlog } = changesRun ? now : found;
+  if (program.orderingTrigger && !deployment && !isOver)
+    await writeState(connection, { streams: countedFor(files, now) });
   return {
-    state: { ...now.state, streams: afterBacklog(backlog, read.streams), handovers: read.handovers },
+    state: {
+      ...now.state,
+      streams: afterBacklog(backlog?.handed, planned.streams),
+      handovers: planned.handovers,
+    },
     deployment,
     files: files.filter(({ key }) => !deployment || !state.ends?.[key]),
     topics,
@@ -86,11 +105,42 @@ export async function admit(submission: Submission, connection: Connection): Pro
 /** All of one instant, although a topology may be at work. */
 async function find(connection: Connection): Promise<Found> {
   if (!(await hasSchema(connection))) return { state: {}, run: undefined, text: undefined };
-  const read = async (): Promise<Found> => ({
-    state: await readState(connection),
-    ...(await readRun(connection)),
+  return connection.transaction(() => read(connection), 'REPEATABLE READ');
+}
+
+async function read(connection: Connection): Promise<Found> {
+  return { state: await readState(connection), ...(await readRun(connection)) };
+}
+
+/** The workers of a topology that is gone go on for a while, and may even finish its run. */
+function alone<Result>(connection: Connection, work: () => Promise<Result>): Promise<Result> {
+  return connection.transaction(async () => {
+    if (!(await connection.keepOthersOut(WORKERS_LINGER_MS))) throw inUse(connection.description);
+    return work();
   });
-  return connection.transaction(read, 'REPEATABLE READ');
+}
+
+/** A worker that was cut off from the database must not go on with the next submission. A change gives a new id itself. */
+async function fence(connection: Connection, found: Found, changesRun: boolean): Promise<void> {
+  requireUnchanged(connection.description, await readRun(connection), found);
+  if (!changesRun) await writeState(connection, { runId: randomUUID() });
+}
+
+function requireUnchanged(name: string, ...both: Pick<Database, 'run' | 'text'>[]): void {
+  const [now, before] = both.map(({ run, text }) =>
+    JSON.stringify([run?.cursors, run?.lastLines, run?.topics, run?.checkpoint, text]),
+  );
+  if (now !== before)
+    throw new UsageError(`Another command has changed the run in ${name}. Give this one again.`);
+}
+
+/** A backlog is numbered on from the records that were read, which a run of format 1 or a new trigger has no count of. */
+function countedFor(files: readonly ResumedSource[], { state: { streams }, backlog }: Found): StreamState {
+  const pending = pendingIn(backlog, streams);
+  const inputs = { ...streams?.inputs };
+  for (const { key, cursor } of files.filter((file) => !pending.has(file.key)))
+    inputs[key] = { greatest: NO_TIME, late: 0, reported: [], ...inputs[key], taken: cursor.records };
+  return { ticks: {}, ...streams, inputs };
 }
 
 /** Such a run needs no topology. */
@@ -126,12 +176,7 @@ async function change(submission: Submission, resumption: Resumption, found: Fou
   const { program, address, destinations, written, onNotice } = submission;
   const database = await openPostgres(address, shapeCatalogue(program));
   try {
-    const essence = ({ run, text }: Pick<Database, 'run' | 'text'>): string => {
-      const { cursors, lastLines, topics, checkpoint } = run as RunRow;
-      return JSON.stringify([cursors, lastLines, topics, checkpoint, text]);
-    };
-    if (essence(database) !== essence(found))
-      throw new UsageError(`Another command has changed the run in ${database.name}. Give this one again.`);
+    requireUnchanged(database.name, database, found);
     const { store, files, earlier, upgraded } = await resumeIn(
       database,
       program,

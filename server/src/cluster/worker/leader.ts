@@ -16,7 +16,7 @@ import { backlogAfter } from '../../store/postgres/backlog.js';
 import { Connection } from '../../store/postgres/connection.js';
 import { leadPostgres } from '../../store/postgres/database.js';
 import { dropReplies } from '../../store/postgres/replies.js';
-import { hasStopped, readState, writeState, type State } from '../../store/postgres/state.js';
+import { hasStopped, readState, type State } from '../../store/postgres/state.js';
 import type { RunRow } from '../../store/rows.js';
 import { hasGrown } from '../feeder.js';
 import { Emitter } from './emitter.js';
@@ -84,7 +84,7 @@ export class Leader {
       const outcome = await run.complete(() => undefined);
       const ending = endingOf(run, outcome);
       await run.close();
-      if (ending) await shared.exclusively(() => writeState(shared.connection, ending, true));
+      if (ending) await shared.transact(({ newState }) => Object.assign(newState, ending));
       else if ('error' in outcome && hasGrown(outcome.error)) await this.topics.planAnew();
     } finally {
       clearInterval(watch);

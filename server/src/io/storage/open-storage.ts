@@ -92,15 +92,12 @@ export async function resumeIn(
   const upgraded = upgrade?.apply(store, stored, fingerprint);
   const carried = store.earlier && upgrade?.carry(store.earlier);
   const pending = pendingIn(backlog, run?.streams);
-  // Without any left, the backlog's names may be those of the old program.
-  const streams = afterBacklog(
-    old && pending.length === 0 ? undefined : backlog,
-    (carried ?? store.earlier)?.streams,
-    'reported',
-  );
+  // An upgrade may give the name of any other trigger to a new one.
+  const handed = Object.entries(backlog?.handed ?? {}).filter(([trigger]) => !old || pending.has(trigger));
+  const streams = afterBacklog(Object.fromEntries(handed), (carried ?? store.earlier)?.streams, 'reported');
   const earlier = store.earlier && { ...store.earlier, ...carried, streams };
   const input = sources.map((source) =>
-    backlog && source instanceof ResumedSource && pending.includes(source.key)
+    backlog && source instanceof ResumedSource && pending.has(source.key)
       ? new BackloggedSource(program, source, backlog, streams?.inputs[source.key]?.taken ?? 0, () =>
           Promise.resolve(source),
         )

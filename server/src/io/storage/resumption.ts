@@ -52,7 +52,7 @@ export async function planResumption(
     );
   const upgrade = old && new Upgrade(name, old, program);
   const pending = pendingIn(backlog, run?.streams);
-  if (old && pending.length > 0) checkTriggers(old, program);
+  if (old && pending.size > 0) checkTriggers(old, program, [...pending.keys()]);
 
   const { checkpoint } = run ?? {};
   const base = checkpoint ?? run;
@@ -66,9 +66,10 @@ export async function planResumption(
     database: name,
     append: options.append ?? false,
     began: run?.began,
+    pending,
     isFinal: run?.phase === 'end' && !checkpoint,
   });
-  if (pending.some((trigger) => !unread.some(({ key }) => key === trigger)))
+  if ([...pending.keys()].some((trigger) => !unread.some(({ key }) => key === trigger)))
     throw new UsageError(
       `The run in ${name} has records from files that it has not started yet. Give it those files once more before any topic.`,
     );

@@ -71,8 +71,10 @@ export class Connection {
   }
 
   /** For the rest of the transaction. False if another session has the run open. */
-  keepOthersOut(): Promise<boolean> {
-    return this.inSession((session) => this.claim(session, 'pg_try_advisory_xact_lock'));
+  keepOthersOut(patienceMs = LOCK_PATIENCE_MS): Promise<boolean> {
+    return this.inSession((session) =>
+      this.claim(session, 'pg_try_advisory_xact_lock', LOCKS.run, patienceMs),
+    );
   }
 
   async close(): Promise<void> {
@@ -115,8 +117,13 @@ export class Connection {
     }
   }
 
-  private async claim(session: Session, lock: string, key: number = LOCKS.run): Promise<boolean> {
-    for (const end = Date.now() + LOCK_PATIENCE_MS; Date.now() < end; await setTimeout(100)) {
+  private async claim(
+    session: Session,
+    lock: string,
+    key: number = LOCKS.run,
+    patienceMs = LOCK_PATIENCE_MS,
+  ): Promise<boolean> {
+    for (const end = Date.now() + patienceMs; Date.now() < end; await setTimeout(100)) {
       const [claim] = await session.query<{ held: boolean }>(`SELECT ${lock}($1, $2) AS held`, [
         this.lockSpace,
         key,

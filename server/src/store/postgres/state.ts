@@ -13,7 +13,7 @@ export interface State extends Partial<Omit<RunRow, 'counters'>> {
   readonly settings?: readonly (readonly [string, string])[];
   /** The database's time, in milliseconds, at which the run's clock stood at 0. */
   readonly epoch?: number;
-  /** By trigger: its feeder has handed over all but a last line, or has come to what cannot be read. */
+  /** By trigger: its feeder has handed over all but a last line, or has come to what cannot be read. Absent after `klaim run`. */
   readonly ends?: Readonly<Record<string, true | LineMessage>>;
   /** For each feeder, the mark of its latest transaction. */
   readonly handovers?: Readonly<Record<string, string>>;

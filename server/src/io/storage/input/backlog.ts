@@ -31,21 +31,25 @@ export function encodeArrivals(
   return `[${texts.join()}]`;
 }
 
-/** The triggers with records that the run has yet to take. */
-export function pendingIn(backlog: Backlog | undefined, streams: StreamState | undefined): string[] {
-  return Object.entries(backlog?.handed ?? {})
-    .filter(([trigger, { taken }]) => taken > (streams?.inputs[trigger]?.taken ?? 0))
-    .map(([trigger]) => trigger);
+/** For each trigger that has any, how many records the run has yet to take. */
+export function pendingIn(
+  backlog: Backlog | undefined,
+  streams: StreamState | undefined,
+): Map<string, number> {
+  const counts = Object.entries(backlog?.handed ?? {}).map(
+    ([trigger, { taken }]) => [trigger, taken - (streams?.inputs[trigger]?.taken ?? 0)] as const,
+  );
+  return new Map(counts.filter(([, count]) => count > 0));
 }
 
 /** The state of the inputs for whoever reads on after the backlog, or with `field` only that part of it. */
 export function afterBacklog(
-  backlog: Backlog | undefined,
+  handedOver: Backlog['handed'] = {},
   streams: StreamState | undefined,
   field?: 'reported',
 ): StreamState | undefined {
   const inputs = { ...streams?.inputs };
-  for (const [trigger, handed] of Object.entries(backlog?.handed ?? {})) {
+  for (const [trigger, handed] of Object.entries(handedOver)) {
     const own = inputs[trigger] ?? { ...handed, taken: 0, greatest: NO_TIME };
     if (handed.taken >= own.taken) inputs[trigger] = field ? { ...own, [field]: handed[field] } : handed;
   }

@@ -20,6 +20,8 @@ export interface ResumeOptions {
   readonly began?: number;
   /** The run has read all its input, and cannot take that back. */
   readonly isFinal: boolean;
+  /** By trigger, how many of the records that were read are still in a backlog. */
+  readonly pending?: ReadonlyMap<string, number>;
 }
 
 /** Sources for what a run has not read. It changes nothing, and throws a `UsageError` for input that cannot be admitted. */
@@ -53,13 +55,14 @@ export async function refuseNews(
   program: Program,
   source: StoredSource,
   stored: Positions,
-  { database, isFinal }: ResumeOptions,
+  { database, isFinal, pending }: ResumeOptions,
 ): Promise<void> {
   const triggers = program.triggers('input');
   const follower = triggers.find(
     (other) =>
       awaitedBy(other, triggers).some(({ index }) => index === source.trigger) &&
-      recordsRead(program, stored, other.index) > 0,
+      recordsRead(program, stored, other.index) >
+        (pending?.get(program.names.statementName(other.index)) ?? 0),
   );
   if ((!isFinal && !follower) || !(await source.hasNews())) return;
   // Showing the old result would pass over the new records in silence.

@@ -4,7 +4,7 @@ import { counted } from '../../../model/prose.js';
 import { lineText } from '../../../model/protocol.js';
 import { previewTuple } from '../../../model/value-text.js';
 import { List, Location, ProcValue, RecordValue, type Value } from '../../../model/values.js';
-import type { Program } from '../../../semantics/program.js';
+import type { Program, Trigger } from '../../../semantics/program.js';
 import { Reach } from '../../../semantics/reach.js';
 import type { Store, Waiter } from '../../../store/store.js';
 import { Refusal } from './refusal.js';
@@ -82,17 +82,24 @@ function aritiesOf({ components, topology }: Program): Map<string, number | unde
   return new Map(procs.map(({ name, scope }) => [name, topology.scopes[scope]?.parameters.length]));
 }
 
-/** For a run with a backlog, whose records have been judged by the old triggers. */
-export function checkTriggers(old: Program, program: Program): void {
-  const headersOf = (each: Program): string =>
-    JSON.stringify(
-      [...each.triggers('input'), ...each.triggers('error')].map(({ index, operation }) => [
-        each.names.statementName(index),
-        operation,
-      ]),
+/** `pending` have a backlog, whose records have been judged and bound by the old heads. The clauses that bind nothing may change. */
+export function checkTriggers(old: Program, program: Program, pending: readonly string[]): void {
+  const headOf = (operation: unknown): string =>
+    JSON.stringify(operation, (key, value: unknown) =>
+      ['late', 'per', 'after'].includes(key) ? undefined : value,
     );
-  if (headersOf(old) !== headersOf(program))
+  const twinOf = (name: string): Trigger<'input'> | undefined =>
+    program.triggers('input').find(({ index }) => program.names.statementName(index) === name);
+  const pairs = [
+    ...pending.map((name) => [old.component(old.names.statementNamed(name)), twinOf(name)] as const),
+    ...old.triggers('error').map((trigger) => [trigger, program.triggers('error')[0]] as const),
+  ];
+  const [changed] = pairs.find(([before, now]) => headOf(before.operation) !== headOf(now?.operation)) ?? [];
+  const obstacle = changed
+    ? `the head of the trigger on ${lineText(changed.span)} of the stored program`
+    : !program.orderingTrigger && "a 'by', 'per' or 'after'";
+  if (obstacle)
     throw new Refusal(
-      "Records have been handed to a cluster for the old 'on input' and 'on error', and have not started yet. Leave the heads of those triggers as they are until they have, and change them in a second upgrade.",
+      `Records have been handed to a cluster, and have not started yet. Keep ${obstacle} until they have, and change it in a second upgrade.`,
     );
 }

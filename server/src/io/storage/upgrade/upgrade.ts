@@ -77,7 +77,15 @@ export class Upgrade {
     for (const waiter of waiters)
       moving.push(...this.parkAgain(waiter, store, effects, now).map((process) => ['cut', process] as const));
     // One that ends hands its `per` key on, so all who wait for one are parked first.
-    for (const [cause, process] of moving) effects.continueInRoot(cause, process);
+    for (const [cause, process] of moving) {
+      // One that has failed at its trigger has not got its key yet.
+      const lacksKey =
+        process.identity.id === error?.process?.identity.id &&
+        process.at !== ENDED &&
+        this.hasKeys(process.at);
+      if (lacksKey) refusingErrors(program, process, () => effects.start(cause, process));
+      else effects.continueInRoot(cause, process);
+    }
     checkTuples(old, program, store);
     checkProcValues(old, program, store);
     return this.summary(converts, hasMain && phase !== 'main');
