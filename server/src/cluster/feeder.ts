@@ -49,9 +49,11 @@ export class Feeder {
   }
 
   /** Returns whether it handed anything over. Throws if a topic has to be planned anew. */
-  async feed({ phase }: State, waitsForRoom = true): Promise<boolean> {
+  async feed({ phase, ends: known = {} }: State, waitsForRoom = true): Promise<boolean> {
     const { run, outlet } = this;
-    if (this.isDone || (phase === 'main' && !outlet.isOrdered)) return false;
+    // An ordered run takes its backlog when the time has come, and may need other inputs to come to a bad record.
+    const isHeldUp = phase === 'main' || Object.values(known).some((end) => end !== true);
+    if (this.isDone || (isHeldUp && !outlet.isOrdered)) return false;
     const triggers = this.channels.map(this.triggerOf);
     const open = waitsForRoom
       ? await patiently(() => run.exclusively(() => outlet.withRoom(triggers)))
@@ -62,9 +64,7 @@ export class Feeder {
     if (hasNews) await this.store(shares, ends);
     const refusal = refusalOf(this.channels);
     if (refusal && hasGrown(refusal)) throw refusal;
-    // An ordered run may need the other inputs to come to the bad record.
-    const stopsAll = !outlet.isOrdered && Object.values(ends).some((end) => end !== true);
-    this.channels = this.channels.filter((channel) => !stopsAll && !(this.triggerOf(channel) in ends));
+    this.channels = this.channels.filter((channel) => !(this.triggerOf(channel) in ends));
     return hasNews;
   }
 
