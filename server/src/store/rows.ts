@@ -134,6 +134,9 @@ export interface Bookmark {
   readonly files?: Readonly<Record<string, WrittenFile>>;
 }
 
+/** How far the inputs have been read. */
+export type InputPositions = Pick<Bookmark, 'cursors' | 'lastLines' | 'topics'>;
+
 /** The state from when all records had been handed over and nothing could move. All that has followed can be taken back. */
 export interface Checkpoint extends Bookmark {
   /** Tuples and waiters from this id on are younger. Those below it are set aside, and not deleted. */

@@ -1,6 +1,5 @@
 // In an ordered run the leader decides what to call and when to try again. The `services` tasks only make the calls.
 import { randomUUID } from 'node:crypto';
-import { setImmediate } from 'node:timers/promises';
 import { attemptCall, causeOf } from '../../io/services/call-policy.js';
 import { tuplesFrom, type ServiceFunction, type ServiceFunctions } from '../../io/services/modules.js';
 import { messageOf, ProgramError } from '../../model/errors.js';
@@ -10,12 +9,10 @@ import { fromPlain, toPlain } from '../../semantics/values/plain-values.js';
 import { Decoder } from '../../store/codec/decoder.js';
 import { Encoder } from '../../store/codec/encoder.js';
 import { hasReply, putReplies, takeReplies } from '../../store/postgres/replies.js';
-import type { ShellTuple } from '../../storm/multilang.js';
 import { Batcher } from './batcher.js';
 import type { Emitter } from './emitter.js';
+import { CALLS_TO_A_BATCH, OpenCalls } from './open-calls.js';
 import { reportTrouble, type TaskContext } from './task-context.js';
-
-const CALLS_TO_A_BATCH = 1000;
 
 interface Call {
   readonly id: string;
@@ -70,25 +67,18 @@ export function relayingServices({ job, run, shell }: TaskContext, emitter: Emit
 
 /** The `services` bolt of an ordered run. */
 export function serveRelayedCalls({ run, shell }: TaskContext, services: ServiceFunctions): void {
-  /** By call, the Storm tuples that wait for it. A replay joins a call that is under way. */
-  const joined = new Map<string, ShellTuple[]>();
-  const settle = (id: string): void => {
-    for (const tuple of joined.get(id) ?? []) tuple.ack();
-    joined.delete(id);
-  };
+  const calls = new OpenCalls<string>();
   const replies = new Batcher<[id: string, reply: string]>(CALLS_TO_A_BATCH, async (batch) => {
     // The leader asks again for a reply that it does not find.
     await run
       .exclusively(() => putReplies(run.connection, new Map(batch)))
       .catch((error: unknown) => reportTrouble(shell, error));
-    for (const [id] of batch) settle(id);
+    for (const [id] of batch) calls.settle(id, true);
   });
-  let latestTurn = Promise.resolve();
   const make = async ({ id, location, fields, isReplay }: Call): Promise<void> => {
     if (isReplay && (await run.exclusively(() => hasReply(run.connection, id)).catch(() => false)))
-      return settle(id);
-    // One call to each turn of the event loop, so that a module that only computes lets replies out.
-    await (latestTurn = latestTurn.then(() => setImmediate()));
+      return calls.settle(id, true);
+    await calls.nextTurn();
     replies.add([
       id,
       JSON.stringify(await replyOf(services.get(location) as ServiceFunction, location, fields)),
@@ -96,9 +86,7 @@ export function serveRelayedCalls({ run, shell }: TaskContext, services: Service
   };
   shell.serveBolt((tuple) => {
     const call = JSON.parse(tuple.values[0] as string) as Call;
-    if (joined.get(call.id)?.push(tuple)) return;
-    joined.set(call.id, [tuple]);
-    void make(call);
+    if (calls.open(call.id, tuple)) void make(call);
   });
 }
 

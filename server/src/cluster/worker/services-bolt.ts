@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { Queue } from '../../collections/queue.js';
 import { callOf, finalReply, MAX_CALLS_IN_FLIGHT, tuplesOf } from '../../io/services/call-policy.js';
 import type { ServiceFunction, ServiceFunctions } from '../../io/services/modules.js';
@@ -6,13 +5,11 @@ import type { Process } from '../../model/process.js';
 import type { Location, Tuple } from '../../model/values.js';
 import type { RunError } from '../../semantics/run-error.js';
 import { openAmong } from '../../store/postgres/roots.js';
-import type { ShellTuple } from '../../storm/multilang.js';
 import type { Transaction } from '../shared-run.js';
 import { Batcher } from './batcher.js';
+import { CALLS_TO_A_BATCH, OpenCalls } from './open-calls.js';
 import { reportTrouble, type TaskContext } from './task-context.js';
 import { unpack, type WireTurn } from './wire.js';
-
-const CALLS_TO_A_BATCH = 1000;
 
 interface Call {
   readonly root: number;
@@ -25,12 +22,11 @@ type Answered = Call & ({ readonly tuples: readonly Tuple[] } | { readonly error
 
 /** Makes the calls to service modules. Storm groups them on their root, so every attempt at one comes here. */
 export class ServicesBolt {
-  /** By root, the Storm tuples that wait for its call. A replay joins a call that is under way. */
-  private readonly joined = new Map<number, ShellTuple[]>();
+  /** By root. */
+  private readonly calls = new OpenCalls<number>();
   private readonly gates = new Map<string, { readonly backlog: Queue<Call>; inFlight: number }>();
   private readonly arrivals = new Batcher<WireTurn>(CALLS_TO_A_BATCH, (turns) => this.admit(turns));
   private readonly answers = new Batcher<Answered>(CALLS_TO_A_BATCH, (answers) => this.store(answers));
-  private latestTurn = Promise.resolve();
 
   constructor(
     private readonly context: TaskContext,
@@ -40,9 +36,7 @@ export class ServicesBolt {
   serve(): void {
     this.context.shell.serveBolt((tuple) => {
       const [turn] = unpack(tuple.values[0]) as [WireTurn];
-      if (this.joined.get(turn.root)?.push(tuple)) return;
-      this.joined.set(turn.root, [tuple]);
-      this.arrivals.add(turn);
+      if (this.calls.open(turn.root, tuple)) this.arrivals.add(turn);
     });
   }
 
@@ -64,7 +58,7 @@ export class ServicesBolt {
     for (const { root } of turns) {
       const process = calls instanceof Map ? calls.get(root) : undefined;
       if (process) this.enqueue({ root, process, ...callOf(run.program, process) });
-      else this.settle(root, calls instanceof Map);
+      else this.calls.settle(root, calls instanceof Map);
     }
   }
 
@@ -82,8 +76,7 @@ export class ServicesBolt {
 
   private async call(call: Call): Promise<void> {
     const { process, location, fields } = call;
-    // One call to each turn of the event loop, so that a module that only computes lets answers out and calls in.
-    await (this.latestTurn = this.latestTurn.then(() => setImmediate()));
+    await this.calls.nextTurn();
     const reply = await finalReply(this.services.get(location.name) as ServiceFunction, fields);
     try {
       this.answers.add({ ...call, tuples: tuplesOf(reply, location) });
@@ -103,13 +96,8 @@ export class ServicesBolt {
     const leftOver = new Set(Array.isArray(outcome) ? outcome : []);
     for (const answer of answers) {
       if (leftOver.has(answer)) this.answers.add(answer);
-      else this.settle(answer.root, Array.isArray(outcome) && 'tuples' in answer);
+      else this.calls.settle(answer.root, Array.isArray(outcome) && 'tuples' in answer);
     }
-  }
-
-  private settle(root: number, succeeded: boolean): void {
-    for (const tuple of this.joined.get(root) ?? []) tuple[succeeded ? 'ack' : 'fail']();
-    this.joined.delete(root);
   }
 }
 

@@ -1,5 +1,5 @@
 import type { LineMessage } from '../../model/protocol.js';
-import type { Bookmark, RunRow } from '../rows.js';
+import type { InputPositions, RunRow } from '../rows.js';
 import type { Connection } from './connection.js';
 
 /** A run's state, with a row for each field so that writers of different fields do not meet. */
@@ -56,10 +56,8 @@ export function hasStopped({ error, halt, isFinished }: State): boolean {
   return error !== undefined || halt !== undefined || isFinished === true;
 }
 
-export type Positions = Pick<Bookmark, 'cursors' | 'lastLines' | 'topics'>;
-
 /** Each writer on a cluster reads some of the inputs, and leaves the positions of the others as they are. */
-export function mergedPositions(stored: Partial<Positions>, own: Positions): Positions {
+export function mergedPositions(stored: Partial<InputPositions>, own: InputPositions): InputPositions {
   const others = Object.entries(stored.lastLines ?? {}).filter(([trigger]) => !(trigger in own.cursors));
   return {
     cursors: { ...stored.cursors, ...own.cursors },

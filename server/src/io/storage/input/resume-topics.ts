@@ -60,7 +60,7 @@ export function allWithoutNews(
 }
 
 /** `planTopic`, and what a stored run asks of any input that is new to it. */
-export async function admitTopic(
+async function admitTopic(
   program: Program,
   given: TopicInput,
   stored: Positions,

@@ -1,7 +1,7 @@
 import { UsageError } from '../../../model/errors.js';
 import { awaitedBy } from '../../../semantics/arrivals.js';
 import type { Program, Trigger } from '../../../semantics/program.js';
-import type { Bookmark } from '../../../store/rows.js';
+import type { InputPositions } from '../../../store/rows.js';
 import type { FileSource } from '../../input/file-source.js';
 import { openSources } from '../../input/open-sources.js';
 import { PartitionSource } from '../../kafka/partition-source.js';
@@ -10,7 +10,7 @@ import { planReading, type Position } from './plan.js';
 import { recordsIn } from './recognition.js';
 import { ResumedSource } from './resumed-source.js';
 
-export type Positions = Partial<Pick<Bookmark, 'cursors' | 'lastLines' | 'topics'>>;
+export type Positions = Partial<InputPositions>;
 
 export type StoredSource = ResumedSource | PartitionSource;
 
@@ -109,7 +109,7 @@ export function positionsOf(
   program: Program,
   sources: readonly StoredSource[],
   stored: Positions = {},
-): Pick<Bookmark, 'cursors' | 'lastLines' | 'topics'> {
+): InputPositions {
   const files = sources.filter((source) => source instanceof ResumedSource);
   const partitions = sources.filter((source) => source instanceof PartitionSource);
   return {
