@@ -19,7 +19,9 @@ test('a stream job is typed with its columns, and its output opens beside it', a
   await editor.openFile('job.klaim');
   await typeKeys(editor, 'newloc(sessions:output(user, start, clicks))\n');
   await editor.see(LENS, 'Run');
-  await typeUntilSuggested(editor, 'on inp', 'input');
+  // A list that has opened stays through the space, so what it offers for the next word depends on this pause.
+  await typeUntilSuggested(editor, 'on', 'on input');
+  await typeUntilSuggested(editor, ' inp', 'on input');
   await editor.press('Enter');
   await editor.see(`${SUGGESTION}.focused`, 'Choose a file…');
   await editor.press('Enter');
