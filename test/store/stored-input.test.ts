@@ -1,6 +1,7 @@
 import { appendFileSync, readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { klaim } from '../support/command.js';
 import { scratch } from '../support/files.js';
@@ -106,13 +107,15 @@ const numbered = (from, to) => Array.from({ length: to - from }, (_, n) => `${fr
 test.for([
   ['its second half', numbered(0, 30_000), numbered(15_000, 30_000)],
   ['its last two records', numbered(0, 4), numbered(2, 4)],
+  ['a twentieth from its middle', numbered(0, 16_420), numbered(7001, 7822)],
+  ['two records from its middle', numbered(0, 100), numbered(40, 42)],
   ['its end, without a line end', numbered(0, 99).trim(), numbered(50, 99).trim()],
   ['its end, which has got a line end', numbered(0, 99).trim(), numbered(50, 99)],
 ])('a known file is not read again as %s', async ([, whole, piece]) => {
   const { run } = stored(KEEP, { 'whole.txt': whole, 'piece.txt': piece });
   const { spaces } = await run('whole.txt');
   await expect(run('piece.txt', { append: true })).rejects.toThrow(
-    /piece.txt seems to be only the end of .*whole.txt/,
+    /piece.txt seems to be a piece of .*whole.txt/,
   );
   expect((await run('whole.txt', { append: true })).spaces).toEqual(spaces);
 });
@@ -123,7 +126,49 @@ test('nor is an end that spans two files, or that a file has grown by', async ()
   await run('*.log');
   appendFileSync(path('b.log'), numbered(60, 200));
   await run('*.log');
-  await expect(run('piece', { append: true })).rejects.toThrow('only the end');
+  await expect(run('piece', { append: true })).rejects.toThrow(/a piece of .*a\.log/);
+});
+
+/** Lines of so many different words, the same for one seed. */
+const words = (seed, count, different) =>
+  fc.sample(fc.noBias(fc.nat(different - 1)), { seed, numRuns: count }).map((n) => `word${n}\n`);
+
+test.for([
+  [2, 5, 1e9],
+  [3, 30_000, 1e9],
+  [20_000, 30_000, 1e9],
+  [500, 3000, 30],
+])(
+  'a file that begins with the last %i of %i known records is refused',
+  async ([shared, known, different]) => {
+    const lines = words(1, known + 1000, different);
+    const { run, seen, path } = stored(KEEP, {
+      'old.txt': lines.slice(0, known).join(''),
+      'new.txt': lines.slice(known - shared).join(''),
+    });
+    await run('old.txt');
+    await expect(run('new.txt', { append: true })).rejects.toThrow(
+      `new.txt seems to begin with ${shared.toLocaleString('en')} records that`,
+    );
+    writeFileSync(path('new.txt'), lines.slice(known).join(''));
+    expect(await seen('new.txt', { append: true })).toBe(lines.map((line) => line.trim()).join(' '));
+  },
+);
+
+test('so is a followed file whose beginning has been cut off', async () => {
+  const { path, run, follow } = stored(KEEP, { 'app.log': numbered(0, 500) });
+  await follow(500);
+  writeFileSync(path('app.log'), numbered(400, 600));
+  await expect(run('app.log', { follow: true, append: true })).rejects.toThrow('begin with 100 records');
+});
+
+test.for([2, 12, 100, 3000])('new files of the same %i words are no overlap', async (different) => {
+  const sizes = [20_000, 3, 300, 7, 600, 5, 2000, 40, 500, 900];
+  const { run, path } = stored('on input(word) {}', {});
+  for (const [day, size] of sizes.entries()) {
+    writeFileSync(path(`${day}.txt`), `day${day}\n`.repeat(day % 2) + words(day, size, different).join(''));
+    expect((await run(`${day}.txt`, { append: true })).status).toBe('done');
+  }
 });
 
 test.for([

@@ -7,9 +7,9 @@ import { FileSource } from '../../input/file-source.js';
 import type { InputFile } from '../../input/files.js';
 import { displayName, type RecordBatch } from '../../input/source.js';
 import type { Part } from './cursor.js';
-import { KnownEnds } from './known-end.js';
 import { Matcher, type Match } from './matcher.js';
 import type { OpenFile } from './open-file.js';
+import { Overlaps } from './overlap.js';
 import { Recognition } from './recognition.js';
 import { rotationsSince } from './rotation.js';
 import { FIRST_RECORDS, headOf, Tally } from './tally.js';
@@ -102,7 +102,7 @@ export async function planReading(
   const unknown = unread.filter(
     ({ file, skip, hasLastLine }) => skip === 0 && !hasLastLine && given.includes(file),
   );
-  if (admitsNew) await refuseKnownEnds(unknown, source, position, options);
+  if (admitsNew && unknown.length > 0) await refuseOverlaps(unknown, source, position, options);
   const renamed = segments.map((segment) => {
     const index = opening.has(segment) ? (found.get(segment) as number) : -1;
     const file = matcher.isPipe(index) ? undefined : matcher.files[index];
@@ -156,22 +156,25 @@ async function firstBatchOf(matcher: Matcher, file: number): Promise<RecordBatch
 }
 
 /** Samples prove nothing, so such a file is not skipped. */
-async function refuseKnownEnds(
+async function refuseOverlaps(
   parts: readonly Unread[],
   { key, input }: FileSource,
   { segments, lastLine }: Position,
   { database, trigger }: PlanOptions,
 ): Promise<void> {
-  const ends = new KnownEnds(segments, lastLine);
+  const overlaps = new Overlaps(segments, lastLine);
   // What is odd about a file is pointed out when it is read for good.
   const quiet = new FileSource(trigger, key, { ...input, pipes: new Map(), notify: () => {} });
   for (const { file } of parts) {
-    if (input.pipes.has(file) || file === input.followed) continue;
-    const known = await ends.find(() => quiet.read(file));
-    if (known)
-      throw new UsageError(
-        `${file.path} seems to be only the end of what the run in ${database} has read from ${known.file ?? 'a pipe'}, so its records would count twice. Leave it out or, if they are new, give them through a pipe with --append.`,
-      );
+    if (input.pipes.has(file)) continue;
+    const overlap = await overlaps.find(quiet.read(file));
+    if (!overlap) continue;
+    const [what, cure] = overlap.isWhole
+      ? ['be a piece of what', 'Leave it out']
+      : [`begin with ${counted(overlap.records, 'record')} that`, 'Take them out'];
+    throw new UsageError(
+      `${file.path} seems to ${what} the run in ${database} has read from ${overlap.file ?? 'a pipe'}, so those records would count twice. ${cure} or, if they are new, give the file through a pipe with --append.`,
+    );
   }
 }
 

@@ -1,8 +1,9 @@
 import { hashOf } from '../../../store/codec/blobs.js';
 import type { RecordBatch } from '../../input/source.js';
 
-/** So many of the last records are sampled, and at most as many of the others, evenly spaced. */
-const COUNT = 20;
+/** So many of the last records are sampled, and at most so many of the others, evenly spaced. */
+const LAST = 20;
+const SPACED = 128;
 /** Of a sample, in characters. */
 const SHORT = 4;
 
@@ -42,8 +43,8 @@ export function samplesIn(text: string, records: number): Samples {
 
 /** The spacing only ever doubles, so more records never ask for a sample that fewer have dropped. */
 function positionsAmong(records: number): number[] {
-  const firstOfLast = Math.max(0, records - COUNT);
-  const spacing = 2 ** Math.ceil(Math.log2(Math.max(1, firstOfLast / COUNT)));
+  const firstOfLast = Math.max(0, records - LAST);
+  const spacing = 2 ** Math.ceil(Math.log2(Math.max(1, firstOfLast / SPACED)));
   const positions: number[] = [];
   for (let position = 0; position < firstOfLast; position += spacing) positions.push(position);
   for (let position = firstOfLast; position < records; position++) positions.push(position);
