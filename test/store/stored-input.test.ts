@@ -189,6 +189,16 @@ test('what is due before the last record is no part of the end, and is not done 
   expect((await run('a.txt')).printed).toEqual(['30', '31']);
 });
 
+test('a record that the kept clock has passed stays late, and the advice for it works', async () => {
+  const job = (late) => `on input(t:number) by t late ${late} { print(t) }`;
+  const { folder, store, path, run } = stored(job(0), { 'a.txt': '1\n20\n30\n' });
+  await run('a.txt');
+  appendFileSync(path('a.txt'), '5\n');
+  const upgrade = (text) => command(text, { folder, store, inputs: { '': 'a.txt' }, upgrade: true });
+  expect((await upgrade(job(100))).error.message).toMatch(/a.txt:4: .* add an 'on error' with --upgrade/);
+  expect((await upgrade(`${job(100)} on error(e) { print("bad", e["text"]) }`)).printed).toContain('bad 5');
+});
+
 test('an input takes no more once a record has started after it', async () => {
   const { path, run } = stored('on input a(x) {} on input b(x) after a {}', {
     'a.txt': '1\n',

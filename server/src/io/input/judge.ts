@@ -56,7 +56,7 @@ export class Judge {
     if (typeof time !== 'number') return new Unreadable(notATime(time));
     if (time < this.earliest)
       return new Unreadable(
-        `this record is late, as the clock of the stored run is ${spanText(this.earliest - time)} ahead of it`,
+        `this record is late, as the clock of the stored run is ${spanText(this.earliest - time)} ahead of it. That clock never goes back, whatever 'late' says: take the record out, or add an 'on error' with --upgrade`,
       );
     if (time < greatest - this.late) return new Late(tooLate(greatest - time));
     return { spout, variables: this.bindTime ? this.bindTime(variables, time) : variables, number, time };
