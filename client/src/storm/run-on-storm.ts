@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { parse } from 'node:path';
 import { commands, Disposable, window, type Uri } from 'vscode';
+import { defaultName } from '../../../server/src/model/run-name.js';
 import { DETACH_COMMAND, STOP_ON_STORM_COMMAND, STORM_COMMAND } from '../ids.js';
 import { optionsFor, startKlaim } from '../klaim-process.js';
 import { confirmUpgrade } from '../launch/offer-upgrade.js';
@@ -85,7 +85,7 @@ class Storm {
     const name = await window.showInputBox({
       title: `Run to stop on ${nimbus}`,
       prompt: 'It stays in the database, and Run on Storm resumes it.',
-      value: parse(programName(program)).name,
+      value: defaultName(programName(program)),
       ignoreFocusOut: true,
     });
     if (!name) return;

@@ -4,8 +4,8 @@ import type { Launch } from '../io/set-up.js';
 import { UsageError } from '../model/errors.js';
 import type { Written } from '../model/program-text.js';
 import type { Fairness, ReadingFields } from '../model/protocol.js';
+import { defaultName } from '../model/run-name.js';
 import type { Delivery } from '../semantics/stepper.js';
-import { defaultName } from '../store/postgres/address.js';
 import { tell } from './terminal.js';
 
 export interface LaunchOptions extends ReadingFields {

@@ -20,7 +20,7 @@ test(
     database.password = '';
     const [editor, topic] = await Promise.all([
       openWorkbench({
-        files: { 'count.klaim': PROGRAM },
+        files: { 'word count.klaim': PROGRAM },
         settings: { 'klaim.storm.nimbus': process.env.KLAIM_NIMBUS, 'klaim.storm.database': database.href },
       }),
       createTopic(1),
@@ -36,24 +36,24 @@ test(
       await editor.press('Escape');
     };
 
-    await editor.openProgram('count.klaim');
+    await editor.openProgram('word count.klaim');
     await setFollow('Yes');
     await editor.runCommand('sKLAIM: Run on Storm and Detach');
-    await editor.pickRow('Input for count.klaim', 'A Kafka topic…');
-    await editor.answer('Topic for count.klaim', topicUrl(topic));
+    await editor.pickRow('Input for word count.klaim', 'A Kafka topic…');
+    await editor.answer('Topic for word count.klaim', topicUrl(topic));
     await editor.see(TERMINAL, /goes on running on Storm.*\[ended with status 0\]/);
     await editor.runCommand('sKLAIM: Stop on Storm…');
     await editor.see('.quick-input-title', 'Run to stop');
     await editor.press('Enter');
-    await editor.see(TERMINAL, /Stopped count\..*\[ended with status 0\]/);
+    await editor.see(TERMINAL, /Stopped word_count\..*\[ended with status 0\]/);
 
     await produce(topic, [{ word: 'ash' }, { word: 'elm' }, { word: 'elm' }]);
-    await editor.openProgram('count.klaim');
+    await editor.openProgram('word count.klaim');
     await editor.goTo(4);
     await editor.type(ENDING);
     await setFollow('No');
     await editor.runCommand('sKLAIM: Run on Storm');
-    await editor.pickRow('Input for count.klaim', topic);
+    await editor.pickRow('Input for word count.klaim', topic);
     await editor.pickRow("Output 'rows'", 'rows.csv');
     await editor.see('.monaco-dialog-box', 'holds a run of another program');
     await editor.screenshot('.cache/screenshots/storm-upgrade.png');

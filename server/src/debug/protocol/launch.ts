@@ -16,12 +16,12 @@ import { LIMITS } from '../../model/limits.js';
 import { didYouMean, nearName } from '../../model/near-name.js';
 import { listed } from '../../model/prose.js';
 import { isPostgresUrl, type LaunchFields, type UpgradeOffer } from '../../model/protocol.js';
+import { defaultName } from '../../model/run-name.js';
 import type { Schedule } from '../../model/schedule.js';
 import { placeText } from '../../model/source-paths.js';
 import type { Program } from '../../semantics/program.js';
 import { RunError } from '../../semantics/run-error.js';
 import { DELIVERIES } from '../../semantics/stepper.js';
-import { defaultName } from '../../store/postgres/address.js';
 import type { Launched } from '../execution/launched.js';
 import { fileName } from '../execution/source-file.js';
 

@@ -1,7 +1,7 @@
-import { basename } from 'node:path';
 import { unescape } from 'node:querystring';
 import { UsageError } from '../../model/errors.js';
 import { isPostgresUrl } from '../../model/protocol.js';
+import { checkedName } from '../../model/run-name.js';
 
 /** Where a run is kept in PostgreSQL. */
 export interface RunAddress {
@@ -10,8 +10,6 @@ export interface RunAddress {
   /** Of the schema, and of the topology on Storm. */
   readonly name: string;
 }
-
-const LONGEST_NAME = 63;
 
 export function addressOf(url: string, name: string): RunAddress {
   const parsed = isPostgresUrl(url) ? parseUrl(url) : undefined;
@@ -34,21 +32,6 @@ function parseUrl(url: string): URL | undefined {
   for (const [key, value] of Object.entries({ user, password, port }))
     if (value !== '' && !hostless.searchParams.has(key)) hostless.searchParams.set(key, unescape(value));
   return hostless;
-}
-
-export function checkedName(name: string): string {
-  if (/^[A-Za-z0-9][\w-]*$/.test(name) && name.length <= LONGEST_NAME && !name.startsWith('pg_')) return name;
-  throw new UsageError(
-    `A run's name takes up to ${LONGEST_NAME} of A-Z, a-z, 0-9, _ and -, and starts with neither _, - nor pg_. Give one with --name.`,
-  );
-}
-
-export function defaultName(programPath: string): string {
-  return basename(programPath)
-    .replace(/\.[^.]*$/, '')
-    .replace(/[^\w-]+/g, '_')
-    .replace(/^([_-]|pg_|$)/, 'run$1')
-    .slice(0, LONGEST_NAME);
 }
 
 export function withoutPassword(url: string): string {
