@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { cpSync, existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -61,7 +61,9 @@ function install(installation: Installation, sandbox: Sandbox, vsix: string) {
 function configure(installation: Installation, sandbox: Sandbox) {
   const password = randomUUID();
   const config = join(sandbox.root, 'code-server.yaml');
-  writeFileSync(config, `bind-addr: 127.0.0.1:0\nauth: password\npassword: ${password}\n`);
+  // A plain password is checked with Argon2 at each request, which costs seconds for each window.
+  const hash = createHash('sha256').update(password).digest('hex');
+  writeFileSync(config, `bind-addr: 127.0.0.1:0\nauth: password\nhashed-password: "${hash}"\n`);
   return {
     password,
     args: [installation.entry, `--config=${config}`, ...sandbox.args],
