@@ -160,8 +160,9 @@ export default defineConfig(
         {
           patterns: [
             {
-              regex: '/server/(?!src/(model/(timeline-|test-)?protocol|picture/timeline/[\\w-]+)\\.js$)',
-              message: 'The client knows only the protocol, and how to draw a timeline.',
+              regex:
+                '/server/(?!src/(model/((timeline-|test-)?protocol|run-name)|picture/timeline/[\\w-]+)\\.js$)',
+              message: 'The client knows only the protocol, how a run is named, and how to draw a timeline.',
             },
           ],
         },

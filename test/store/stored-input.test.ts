@@ -1,41 +1,10 @@
 import { appendFileSync, readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { klaim } from '../support/command.js';
-import { scratch } from '../support/files.js';
 import { query } from '../support/storage.js';
 import { command } from '../support/stored.js';
-
-const KEEP = 'newloc(seen) on input(line) { out(line)@seen }';
-
-function stored(text, files) {
-  const folder = scratch(files);
-  const path = (name) => join(folder, name);
-  const store = { db: path('run.db') };
-  const run = (inputs, options) =>
-    command(text, {
-      folder,
-      store,
-      inputs: typeof inputs === 'string' ? { '': inputs } : inputs,
-      ...options,
-    });
-  const seen = async (inputs, options) => (await run(inputs, options)).spaces.seen.flat().join(' ');
-  /** Until that many lines have been seen. */
-  const follow = (count) =>
-    seen('app.log', {
-      follow: true,
-      onRun: (run) =>
-        void vi
-          .waitFor(() => expect(run.store.tuplesAt('seen')).toHaveLength(count), {
-            timeout: 30_000,
-            interval: 5,
-          })
-          .finally(() => run.stop({ status: 'interrupted' })),
-    });
-  return { folder, path, store, run, seen, follow };
-}
+import { KEEP, stored } from './stored-files.js';
 
 test('a followed file is read on where the run stopped, across rotations while it was down', async () => {
   const { path, follow } = stored(KEEP, { 'app.log': 'a\nb\n' });
@@ -100,86 +69,6 @@ test('a file that begins like a known one is an edit under its name, and new und
   await expect(seen('1.txt', { append: true })).rejects.toThrow(
     '1.txt has been edited: somewhere after record 3',
   );
-});
-
-const numbered = (from, to) => Array.from({ length: to - from }, (_, n) => `${from + n}\n`).join('');
-
-test.for([
-  ['its second half', numbered(0, 30_000), numbered(15_000, 30_000)],
-  ['its last two records', numbered(0, 4), numbered(2, 4)],
-  ['a twentieth from its middle', numbered(0, 16_420), numbered(7001, 7822)],
-  ['two records from its middle', numbered(0, 100), numbered(40, 42)],
-  ['its end, without a line end', numbered(0, 99).trim(), numbered(50, 99).trim()],
-  ['its end, which has got a line end', numbered(0, 99).trim(), numbered(50, 99)],
-])('a known file is not read again as %s', async ([, whole, piece]) => {
-  const { run } = stored(KEEP, { 'whole.txt': whole, 'piece.txt': piece });
-  const { spaces } = await run('whole.txt');
-  await expect(run('piece.txt', { append: true })).rejects.toThrow(
-    /piece.txt seems to be a piece of .*whole.txt/,
-  );
-  expect((await run('whole.txt', { append: true })).spaces).toEqual(spaces);
-});
-
-test('nor is an end that spans two files, or that a file has grown by', async () => {
-  const files = { 'a.log': numbered(0, 50), 'b.log': numbered(50, 60), piece: numbered(30, 200) };
-  const { path, run } = stored(KEEP, files);
-  await run('*.log');
-  appendFileSync(path('b.log'), numbered(60, 200));
-  await run('*.log');
-  await expect(run('piece', { append: true })).rejects.toThrow(/a piece of .*a\.log/);
-});
-
-/** Lines of so many different words, the same for one seed. */
-const words = (seed, count, different) =>
-  fc.sample(fc.noBias(fc.nat(different - 1)), { seed, numRuns: count }).map((n) => `word${n}\n`);
-
-test.for([
-  [2, 5, 1e9],
-  [3, 30_000, 1e9],
-  [20_000, 30_000, 1e9],
-  [500, 3000, 30],
-])(
-  'a file that begins with the last %i of %i known records is refused',
-  async ([shared, known, different]) => {
-    const lines = words(1, known + 1000, different);
-    const { run, seen, path } = stored(KEEP, {
-      'old.txt': lines.slice(0, known).join(''),
-      'new.txt': lines.slice(known - shared).join(''),
-    });
-    await run('old.txt');
-    await expect(run('new.txt', { append: true })).rejects.toThrow(
-      `new.txt seems to begin with ${shared.toLocaleString('en')} records that`,
-    );
-    writeFileSync(path('new.txt'), lines.slice(known).join(''));
-    expect(await seen('new.txt', { append: true })).toBe(lines.map((line) => line.trim()).join(' '));
-  },
-);
-
-test('so is a followed file whose beginning has been cut off', async () => {
-  const { path, run, follow } = stored(KEEP, { 'app.log': numbered(0, 500) });
-  await follow(500);
-  writeFileSync(path('app.log'), numbered(400, 600));
-  await expect(run('app.log', { follow: true, append: true })).rejects.toThrow('begin with 100 records');
-});
-
-test.for([2, 12, 100, 3000])('new files of the same %i words are no overlap', async (different) => {
-  const sizes = [20_000, 3, 300, 7, 600, 5, 2000, 40, 500, 900];
-  const { run, path } = stored('on input(word) {}', {});
-  for (const [day, size] of sizes.entries()) {
-    writeFileSync(path(`${day}.txt`), `day${day}\n`.repeat(day % 2) + words(day, size, different).join(''));
-    expect((await run(`${day}.txt`, { append: true })).status).toBe('done');
-  }
-});
-
-test.for([
-  ['has the same long footer', numbered(1000, 1400) + numbered(900, 1000)],
-  ['has only its last record', numbered(999, 1000)],
-  ['differs in one of the last records', `${numbered(990, 995)}x\n${numbered(996, 1000)}`],
-  ['has all of it after other records', `x\n${numbered(0, 1000)}`],
-])('a file that is like a known one is still new if it %s', async ([, text]) => {
-  const { seen } = stored(KEEP, { 'old.txt': numbered(0, 1000), 'new.txt': text });
-  const before = await seen('old.txt');
-  expect(await seen('new.txt', { append: true })).toBe(`${before} ${text.trim().replaceAll('\n', ' ')}`);
 });
 
 test('what is due before the last record is no part of the end, and is not done again', async () => {

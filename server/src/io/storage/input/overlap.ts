@@ -3,12 +3,10 @@ import type { LastLine, Segment } from '../../../store/rows.js';
 import type { RecordBatch } from '../../input/source.js';
 import { sampleOf, samplesIn } from './samples.js';
 
-/** So many samples have to agree, or all records of a shorter overlap. One record alike is a repeated event. */
+/** So many samples have to agree, or both of an overlap of two. One record alike is a repeated event. */
 const TELLING = 3;
-/** How seldom a new file may be taken for an overlap by chance. */
-const RISK = 1e-6;
-/** Where records repeat more often than this, every place in them is a suspect, and trying all takes too long. */
-const MOST_ALIKE = 0.1;
+/** So many records are read at least, to see whether they go round in a cycle. */
+const FEWEST_READ = 1000;
 
 /** A file begins with so many records that the run has read. */
 export interface Overlap {
@@ -19,146 +17,133 @@ export interface Overlap {
   readonly isWhole: boolean;
 }
 
+/** What has been read of one file. Positions count among all records of the run. */
+interface Stretch {
+  readonly file: string | undefined;
+  readonly from: number;
+  to: number;
+}
+
 interface Sample {
   readonly hash: string;
-  /** Among all records that the run has read. */
   readonly position: number;
-  /** How many records lie between it and the sample before. */
-  readonly gap: number;
-  readonly file: string | undefined;
-  /** Of its file. */
-  readonly isFirst: boolean;
-  isLast: boolean;
+  readonly stretch: Stretch;
+  /** Its record had no line end. */
+  readonly mayBeHalf: boolean;
 }
 
-/** The hashes of a file's first records. */
+/** A file's first records. */
 interface Beginning {
   readonly hashes: string[];
-  readonly isWhole: boolean;
+  /** How often it has each sample. */
+  readonly counts: Map<string, number>;
+  isWhole: boolean;
 }
 
-/** Tells a file that begins inside a known one, and agrees with it until one of them ends. */
+type Finding = Overlap | 'undecided' | undefined;
+
+/**
+ * Tells a file that begins inside a known one, and agrees with it until one of them ends. It goes only by records that
+ * are not seen to repeat on either side, since the others agree by chance, by runs or by cycles.
+ */
 export class Overlaps {
-  private readonly samples: Sample[] = [];
-  /** Indexes into `samples`. */
-  private readonly byHash = new Map<string, number[]>();
-  private records = 0;
-  private widestGap = 0;
-  /** The chance that two of the run's records have the same text. */
-  private readonly likeness: number;
+  private readonly samples: Sample[];
+  private readonly indexes: ReadonlyMap<string, number>;
+  /** A file that begins inside a known one comes to a sample within so many records. */
+  private readonly reach: number;
 
   constructor(segments: readonly Segment[], lastLine: LastLine | undefined) {
-    const addLine = ({ text, file, segment }: LastLine): void =>
-      this.add(new Map([[0, sampleOf(text)]]), 1, file, segment !== undefined);
-    for (const [index, { records, samples, file, isRest = false }] of segments.entries()) {
-      this.add(samples ? samplesIn(samples, records) : new Map(), records, file, isRest);
-      if (lastLine?.segment === index) addLine(lastLine);
-    }
-    if (lastLine && lastLine.segment === undefined) addLine(lastLine);
-    let alike = 0;
-    for (const { length } of this.byHash.values()) alike += pairsOf(length);
-    this.likeness = alike / pairsOf(this.samples.length);
+    const all = samplesOf(segments, lastLine);
+    const counts = new Map<string, number>();
+    for (const { hash } of all) counts.set(hash, (counts.get(hash) ?? 0) + 1);
+    this.samples = all.filter(({ hash }) => counts.get(hash) === 1);
+    this.indexes = new Map(this.samples.map(({ hash }, index) => [hash, index]));
+    this.reach = this.samples.reduce(
+      (most, { position }, index) => Math.max(most, position - this.boundOf(index)),
+      0,
+    );
   }
 
   /** It reads only as far as the file still agrees with something. */
   async find(batches: AsyncIterable<RecordBatch>): Promise<Overlap | undefined> {
-    if (this.samples.length < 2 || this.likeness > MOST_ALIKE) return undefined;
-    const beginning: Beginning = { hashes: [], isWhole: false };
-    let wanted = TELLING * (this.widestGap + 1);
+    if (this.samples.length < 2) return undefined;
+    const beginning: Beginning = { hashes: [], counts: new Map(), isWhole: false };
+    const { hashes, counts } = beginning;
+    let wanted = Math.max(FEWEST_READ, this.reach);
     try {
       for await (const batch of batches) {
         for (let position = 0; position < batch.records.length; position++) {
-          if (beginning.hashes.length === wanted) {
+          if (hashes.length === wanted) {
             const found = this.search(beginning);
             if (found !== 'undecided') return found;
             wanted *= 2;
           }
-          beginning.hashes.push(sampleOf(batch.textOf(position)));
+          const hash = sampleOf(batch.textOf(position));
+          hashes.push(hash);
+          if (this.indexes.has(hash)) counts.set(hash, (counts.get(hash) ?? 0) + 1);
         }
       }
     } catch (error) {
-      // What cannot be read is refused when its turn comes.
-      if (error instanceof InputError) return undefined;
-      throw error;
+      // That is refused when its turn comes, but the records before it are read by then.
+      if (!(error instanceof InputError)) throw error;
     }
-    return this.search({ ...beginning, isWhole: true }) as Overlap | undefined;
+    beginning.isWhole = true;
+    return this.search(beginning) as Overlap | undefined;
   }
 
-  /** `goesOn` says that these records end the file before. */
-  private add(
-    hashes: ReadonlyMap<number, string>,
-    records: number,
-    file: string | undefined,
-    goesOn: boolean,
-  ): void {
-    const last = this.samples.at(-1);
-    if (goesOn && last) last.isLast = false;
-    let before = -1;
-    for (const [position, hash] of hashes) {
-      const gap = position - before - 1;
-      const alike = this.byHash.get(hash);
-      if (alike) alike.push(this.samples.length);
-      else this.byHash.set(hash, [this.samples.length]);
-      this.samples.push({
-        hash,
-        position: this.records + position,
-        gap,
-        file: goesOn ? last?.file : file,
-        isFirst: position === 0 && !goesOn,
-        isLast: position === records - 1,
-      });
-      this.widestGap = Math.max(this.widestGap, gap);
-      before = position;
-    }
-    this.records += records;
+  /** A file whose first sample this is begins after that position. One that begins as a known one does is told by the marks. */
+  private boundOf(index: number): number {
+    return Math.max(this.samples[index - 1]?.position ?? 0, (this.samples[index] as Sample).stretch.from);
   }
 
-  /** Wherever the file begins, it comes to a sample within the widest gap. */
-  private search(beginning: Beginning): Overlap | 'undecided' | undefined {
-    let isUndecided = false;
-    for (const [offset, hash] of beginning.hashes.slice(0, this.widestGap + 1).entries()) {
-      for (const index of this.byHash.get(hash) ?? []) {
-        const { gap, isFirst } = this.samples[index] as Sample;
-        // A file that begins where a known one does is told by the marks.
-        const found = offset > gap || isFirst ? undefined : this.follow(beginning, offset, index);
-        if (found === 'undecided') isUndecided = true;
-        else if (found) return found;
-      }
+  private search(beginning: Beginning): Finding {
+    let finding: Finding;
+    for (const [offset, hash] of beginning.hashes.slice(0, this.reach).entries()) {
+      const index = this.indexes.get(hash);
+      if (index === undefined) continue;
+      const start = (this.samples[index] as Sample).position - offset;
+      if (start > this.boundOf(index)) finding = this.follow(beginning, start, index) ?? finding;
+      if (typeof finding === 'object') break;
     }
-    return isUndecided ? 'undecided' : undefined;
+    return finding;
   }
 
-  /** Supposes that the file's record at `offset` is the sample `first`. */
-  private follow(
-    { hashes, isWhole }: Beginning,
-    offset: number,
-    first: number,
-  ): Overlap | 'undecided' | undefined {
-    const { position, file } = this.samples[first] as Sample;
-    const start = position - offset;
-    let found: Overlap | undefined;
-    for (let index = first, sample; (sample = this.samples[index]); index++) {
-      const records = sample.position - start + 1;
-      if (records > hashes.length) {
-        if (!isWhole) return 'undecided';
-        return this.isTelling(index - first, hashes.length)
-          ? { records: hashes.length, file, isWhole }
-          : found;
-      }
-      if (hashes[records - 1] !== sample.hash) break;
-      if (sample.isLast && this.isTelling(index - first + 1, records))
+  /** Supposes that the file begins at the position `start`, and that its first sample is `first`. */
+  private follow({ hashes, counts, isWhole }: Beginning, start: number, first: number): Finding {
+    const { file } = (this.samples[first] as Sample).stretch;
+    let [agreeing, found]: [number, Overlap | undefined] = [0, undefined];
+    const conclude = (records: number): void => {
+      if (records > 1 && agreeing >= Math.min(TELLING, records))
         found = { records, file, isWhole: isWhole && records === hashes.length };
+    };
+    for (let index = first, sample; (sample = this.samples[index]); index++) {
+      const { hash, position, stretch, mayBeHalf } = sample;
+      const own = hashes[position - start];
+      if (own === undefined && !isWhole) return 'undecided';
+      if (own === undefined) conclude(hashes.length);
+      else if (own !== hash && mayBeHalf) conclude(position - start);
+      if (own !== hash) break;
+      if (counts.get(hash) === 1) agreeing++;
+      if (this.samples[index + 1]?.stretch !== stretch)
+        conclude(Math.min(stretch.to - start, isWhole ? hashes.length : Infinity));
     }
     return found;
   }
-
-  private isTelling(agreeing: number, records: number): boolean {
-    return (
-      records > 1 && agreeing >= Math.min(TELLING, records) && this.records * this.likeness ** agreeing < RISK
-    );
-  }
 }
 
-function pairsOf(count: number): number {
-  return (count * (count - 1)) / 2;
+function samplesOf(segments: readonly Segment[], lastLine: LastLine | undefined): Sample[] {
+  const all: Sample[] = [];
+  let stretch: Stretch = { file: undefined, from: 0, to: 0 };
+  const add = ({ records, samples, file, isRest, isUnended = false }: Omit<Segment, 'hash'>): void => {
+    if (!isRest) stretch = { file, from: stretch.to, to: stretch.to };
+    for (const [at, hash] of samples ? samplesIn(samples, records) : [])
+      all.push({ hash, position: stretch.to + at, stretch, mayBeHalf: isUnended && at === records - 1 });
+    stretch.to += records;
+  };
+  for (const [index, segment] of segments.entries()) {
+    add(segment);
+    if (lastLine?.segment === index)
+      add({ records: 1, samples: sampleOf(lastLine.text), isRest: true, isUnended: true });
+  }
+  return all;
 }

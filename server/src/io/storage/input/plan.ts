@@ -99,9 +99,7 @@ export async function planReading(
       hasLastLine: await holdsLastLine(matcher, index, match, position, options.append),
     });
   }
-  const unknown = unread.filter(
-    ({ file, skip, hasLastLine }) => skip === 0 && !hasLastLine && given.includes(file),
-  );
+  const unknown = unread.filter(({ skip, hasLastLine }) => skip === 0 && !hasLastLine);
   if (admitsNew && unknown.length > 0) await refuseOverlaps(unknown, source, position, options);
   const renamed = segments.map((segment) => {
     const index = opening.has(segment) ? (found.get(segment) as number) : -1;
@@ -168,12 +166,13 @@ async function refuseOverlaps(
   for (const { file } of parts) {
     if (input.pipes.has(file)) continue;
     const overlap = await overlaps.find(quiet.read(file));
-    if (!overlap) continue;
+    // A log that has just been begun may hold only the lines with which its program always starts.
+    if (!overlap || (overlap.isWhole && file === input.followed)) continue;
     const [what, cure] = overlap.isWhole
       ? ['be a piece of what', 'Leave it out']
       : [`begin with ${counted(overlap.records, 'record')} that`, 'Take them out'];
     throw new UsageError(
-      `${file.path} seems to ${what} the run in ${database} has read from ${overlap.file ?? 'a pipe'}, so those records would count twice. ${cure} or, if they are new, give the file through a pipe with --append.`,
+      `${file.path} seems to ${what} the run in ${database} has read from ${overlap.file ?? 'a pipe'}, so those records would count twice. ${cure} or, if they are new, give them through a pipe, with --append and the file's --input-format.`,
     );
   }
 }
