@@ -82,6 +82,15 @@ export class Matcher {
     this.open.delete(file);
   }
 
+  /** Leaves out the segments that the first record rules out, so that thousands need not be held against each file. */
+  async narrow(segments: readonly Segment[], start: Place, named?: Segment): Promise<readonly Segment[]> {
+    const batch = segments.length > 1 ? await (await this.at(start))?.peek() : undefined;
+    if (!batch) return segments;
+    const first = new Tally();
+    first.add(batch, 0, 1);
+    return segments.filter((segment) => segment === named || first.mayBegin(segment));
+  }
+
   /** The longest candidate that the records from a place on begin with. They go on into the next file where `mayEnter` allows. */
   async match(
     start: Place,

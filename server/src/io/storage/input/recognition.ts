@@ -78,7 +78,7 @@ export class Recognition {
     const chain: Match[] = [];
     let isAtEnd = false;
     for (let [start, wanted] = [first, whole]; !isAtEnd;) {
-      const [match, doubts] = await matcher.match(start, this.candidates(wanted, start), this.mayEnter);
+      const [match, doubts] = await matcher.match(start, await this.candidates(wanted, start), this.mayEnter);
       if (start === first) this.doubts.set(first.file, doubts);
       if (!match) break;
       chain.push(match);
@@ -122,14 +122,15 @@ export class Recognition {
       );
   }
 
-  private candidates(segments: readonly Segment[], { file }: Place): Candidate[] {
+  private async candidates(segments: readonly Segment[], start: Place): Promise<Candidate[]> {
+    const { file } = start;
     const { admitsNew, hasFields, matcher, source } = this.parts;
     const named = this.latestByPath.get(this.paths[file]);
     const expected = admitsNew ? undefined : segments.find((segment) => !this.found.has(segment));
     // A followed file will grow, so it is never just a copy.
     const mayBeCopy = admitsNew && matcher.files[file] !== source.input.followed;
-    return segments
-      .filter((segment) => mayBeCopy || !this.found.has(segment))
+    const possible = mayBeCopy ? segments : segments.filter((segment) => !this.found.has(segment));
+    return (await matcher.narrow(possible, start, named))
       .map((segment): Candidate => {
         const [isFound, hasName] = [this.found.has(segment), segment === named];
         const isTrusted = !admitsNew || segment.marks === undefined || (hasName && hasFields);

@@ -1,17 +1,17 @@
-import { hashOf } from '../../../store/codec/blobs.js';
+import { crc32 } from 'node:zlib';
 import type { RecordBatch } from '../../input/source.js';
 
 /** So many of the last records are sampled, and at most so many of the others, evenly spaced. */
 const LAST = 20;
 const SPACED = 128;
-/** Of a sample, in characters. */
-const SHORT = 4;
+/** Of a sample, in characters of five bits. */
+const SHORT = 5;
 
 /** Short hashes of the text of some records, by their position. */
 export type Samples = ReadonlyMap<number, string>;
 
 export function sampleOf(text: string): string {
-  return hashOf(text).slice(0, SHORT);
+  return (crc32(text) % 32 ** SHORT).toString(32).padStart(SHORT, '0');
 }
 
 /** The samples of `before` records, and of those that follow them in a batch. */

@@ -63,6 +63,11 @@ export class Tally {
     }
   }
 
+  /** For a tally of one record. It is quicker than `agreementWith`, which has the last word. */
+  mayBegin({ head, marks }: Segment): boolean {
+    return marks === undefined || head === this.head || marks.startsWith(this.marks.slice(0, SHORT));
+  }
+
   /** Undefined unless the segment has a mark or its end here. */
   agreementWith(segment: Segment): Agreement | undefined {
     const inHead = this.head === segment.head;
