@@ -65,11 +65,11 @@ export class Workbench {
 
   /** Runs a command by its full title in the palette. */
   async runCommand(title: string) {
-    await this.pick(`>${title}`, title);
+    await this.pick(`>${title}`, exactly(title));
   }
 
   async openFile(name: string) {
-    await this.pick(name, name);
+    await this.pick(name, exactly(name));
     await this.see('.tab.active', name);
     await this.see('.editor-instance .monaco-editor.focused');
   }
@@ -81,10 +81,7 @@ export class Workbench {
   }
 
   async goTo(line: number, column = 1) {
-    await this.press('F1');
-    await this.input.fill(`:${line}:${column}`);
-    await this.see('.quick-input-list .monaco-list-row.focused', `Go to line ${line}`);
-    await this.press('Enter');
+    await this.pick(`:${line}:${column}`, new RegExp(`^Go to line ${line}\\b`));
     await this.seeCursor(line, column);
   }
 
@@ -130,32 +127,35 @@ export class Workbench {
     await this.page.screenshot({ path: join(CHECKOUT, path), animations: 'disabled' });
   }
 
-  private async pick(query: string, label: string) {
-    const exactly = new RegExp(`^${label.replace(/[^\w\s]/g, '\\$&')}$`);
-    await this.choose('.quick-input-list .monaco-list-row', exactly, async () => {
+  private async pick(query: string, label: RegExp) {
+    await this.choose('.quick-input-list .monaco-list-row', label, async () => {
       await this.press('F1');
-      // Whatever takes the focus closes the list, as the end of a debug session does.
       await this.input.fill(query, { timeout: 3000 });
     });
   }
 
   /**
-   * Opens a list, moves down to the item, and takes it. An open list is not refreshed when items come late,
-   * and new diagnostics cancel a request for quick fixes, so the list is opened again until it has the item.
+   * Opens a list, moves down to the item, and takes it. An open list is not refreshed when items come late, new
+   * diagnostics cancel a request for quick fixes, and whatever takes the focus closes a list, as a debugger's stop does.
+   * So the list is opened again until the item is reached.
    */
   private async choose(rows: string, label: string | RegExp, open: () => Promise<void>) {
     const has = this.page.locator('.label-name, .title', { hasText: label });
     await vi.waitFor(async () => {
       await open();
-      await this.page.locator(rows, { has }).first().waitFor({ timeout: 3000 });
-    }, 30_000);
-    await vi.waitUntil(async () => {
-      if (await this.page.locator(`${rows}.focused`, { has }).isVisible()) return true;
-      await this.press('ArrowDown');
-      return false;
+      for (let moves = 0; ; moves++) {
+        await this.page.locator(rows, { has }).first().waitFor({ timeout: 3000 });
+        if (await this.page.locator(`${rows}.focused`, { has }).isVisible()) return;
+        expect(moves).toBeLessThan(30);
+        await this.press('ArrowDown');
+      }
     }, 30_000);
     await this.press('Enter');
   }
+}
+
+function exactly(text: string): RegExp {
+  return new RegExp(`^${text.replace(/[^\w\s]/g, '\\$&')}$`);
 }
 
 /** Runs in the page. Monaco draws a line's background apart from its text, at the same height. */
