@@ -84,6 +84,8 @@ test('so is one that is still being copied, before any of it is read', async () 
 test('so is a followed file whose beginning has been cut off', async () => {
   const { path, run, follow } = stored(KEEP, { 'app.log': numbered(0, 500) });
   await follow(500);
+  writeFileSync(path('app.log'), numbered(400, 500));
+  await expect(run('app.log', { follow: true, append: true, maxSteps: 50 })).rejects.toThrow('a piece of');
   writeFileSync(path('app.log'), numbered(400, 600));
   await expect(run('app.log', { follow: true, append: true })).rejects.toThrow('begin with 100 records');
 });

@@ -158,7 +158,7 @@ async function refuseOverlaps(
   parts: readonly Unread[],
   { key, input }: FileSource,
   { segments, lastLine }: Position,
-  { database, trigger }: PlanOptions,
+  { database, trigger, append }: PlanOptions,
 ): Promise<void> {
   const overlaps = new Overlaps(segments, lastLine);
   // What is odd about a file is pointed out when it is read for good.
@@ -166,8 +166,8 @@ async function refuseOverlaps(
   for (const { file } of parts) {
     if (input.pipes.has(file)) continue;
     const overlap = await overlaps.find(quiet.read(file));
-    // A log that has just been begun may hold only the lines with which its program always starts.
-    if (!overlap || (overlap.isWhole && file === input.followed)) continue;
+    // Without --append the run has found the log that went before, and the next may hold only its usual opening lines.
+    if (!overlap || (overlap.isWhole && file === input.followed && !append)) continue;
     const [what, cure] = overlap.isWhole
       ? ['be a piece of what', 'Leave it out']
       : [`begin with ${counted(overlap.records, 'record')} that`, 'Take them out'];
