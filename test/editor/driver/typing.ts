@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Locator } from 'playwright-core';
 import { expect, vi } from 'vitest';
 import type { Workbench } from './workbench.js';
 
@@ -10,16 +11,26 @@ export async function typeKeys(editor: Workbench, text: string) {
   await editor.page.keyboard.type(text, { delay: KEY_DELAY_MS });
 }
 
-/**
- * Types the text, and pauses until the list proposes the label. VS Code drops an answer that the keys have
- * overtaken, so the last one is typed again until then.
- */
+/** Pauses until the list proposes the label. VS Code drops an answer that the keys have overtaken. */
 export async function typeUntilSuggested(editor: Workbench, text: string, label: string) {
   const has = editor.page.locator('.label-name', { hasText: new RegExp(`^${label}$`) });
-  const row = editor.page.locator('.suggest-widget.visible .monaco-list-row.focused', { has });
+  await typeUntil(
+    editor,
+    text,
+    editor.page.locator('.suggest-widget.visible .monaco-list-row.focused', { has }),
+  );
+}
+
+/** For a line that ends in `{`. VS Code neither closes nor indents a block while its tokenizer is lines behind. */
+export async function typeUntilClosed(editor: Workbench, text: string) {
+  await typeUntil(editor, text, editor.find('.view-line', /\{\}$/));
+}
+
+/** Types the text, and then its last key again until the effect shows. */
+async function typeUntil(editor: Workbench, text: string, effect: Locator) {
   await typeKeys(editor, text);
   await vi.waitFor(async () => {
-    await row.waitFor({ timeout: 3000 }).catch(async (error) => {
+    await effect.waitFor({ timeout: 3000 }).catch(async (error) => {
       await editor.press('Backspace', text.at(-1)!);
       throw error;
     });

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CHECKOUT } from '../driver/sandbox.js';
-import { expectSaved, typeKeys, typeUntilSuggested } from '../driver/typing.js';
+import { expectSaved, typeKeys, typeUntilClosed, typeUntilSuggested } from '../driver/typing.js';
 import { openWorkbench, type Workbench } from '../driver/workbench.js';
 
 const TUTORIAL = readFileSync(join(CHECKOUT, 'docs/tutorial.md'), 'utf8');
@@ -29,6 +29,7 @@ async function typeProgram(editor: Workbench, text: string) {
     const word = /\b[a-z]+$/.exec(line)?.[0];
     if (line === '}') await editor.press('ArrowDown', 'End');
     else if (word) await typeUntilSuggested(editor, line, word);
+    else if (line.endsWith('{')) await typeUntilClosed(editor, line);
     else await typeKeys(editor, line);
     if (lines[index + 1] !== '}') await editor.press('Enter');
   }
